@@ -1,0 +1,1 @@
+//! Mazes with walls, doors and keys.

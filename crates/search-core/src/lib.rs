@@ -1,0 +1,1 @@
+//! A generic state-space search engine.
