@@ -1,0 +1,192 @@
+//! The one model that every format is read into and every strategy works on.
+
+mod builder;
+mod geometry;
+mod keys;
+
+pub use builder::{BuildError, MazeBuilder};
+pub use geometry::{Cell, Direction, Position};
+pub use keys::{Gate, KeySet, Label, Slot};
+
+/// What ends a walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Goal {
+    /// Reach any exit. There is then exactly one start.
+    Exit,
+    /// Hold one key of each kind that lies in the maze.
+    Keys,
+}
+
+/// Where a maze's walls and doors stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layout {
+    /// Between cells. A gate is the same both ways.
+    Edges,
+    /// In cells. A door is a gate on every step into its cell, and a solid cell is walled both ways.
+    Tiles,
+}
+
+/// A key that opens a door or that the goal asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    /// Where it lies.
+    pub cell: Cell,
+    /// Its kind.
+    pub slot: Slot,
+}
+
+/// A checked maze: a rectangle of cells with gates between them, keys, starts and a goal.
+///
+/// A key is picked up by standing on it and is never used up. Several starts are robots that share
+/// their keys, move one at a time and do not block each other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Maze {
+    rows: u32,
+    columns: u32,
+    gates: Vec<[Gate; 4]>,
+    /// What fills each cell. Empty in the layout [`Layout::Edges`].
+    tiles: Vec<Gate>,
+    labels: Vec<Label>,
+    keys: Vec<Key>,
+    spare_keys: Vec<(Cell, Label)>,
+    starts: Vec<Cell>,
+    exits: Vec<Cell>,
+    goal: Goal,
+}
+
+impl Maze {
+    /// The most cells that a maze can have.
+    pub const MAX_CELLS: usize = 100_000_000;
+    /// The most starts that a maze can have.
+    pub const MAX_STARTS: usize = 4;
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The number of cells, solid ones included.
+    #[inline]
+    pub fn cell_count(&self) -> usize {
+        self.gates.len()
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + Clone + use<> {
+        (0..self.rows * self.columns).map(Cell)
+    }
+
+    /// The cell at a position, if that is on the grid.
+    #[inline]
+    pub fn cell(&self, position: impl Into<Position>) -> Option<Cell> {
+        let Position { row, column } = position.into();
+        (row < self.rows && column < self.columns).then(|| Cell(row * self.columns + column))
+    }
+
+    /// The row and column of a cell.
+    #[inline]
+    pub fn position(&self, cell: Cell) -> Position {
+        Position { row: cell.0 / self.columns, column: cell.0 % self.columns }
+    }
+
+    /// For each cell, the gate for leaving it in each [`Direction`]. The border is all walls.
+    #[inline]
+    pub fn gates(&self) -> &[[Gate; 4]] {
+        &self.gates
+    }
+
+    /// The gate for leaving `cell` in `direction`.
+    #[inline]
+    pub fn gate(&self, cell: Cell, direction: Direction) -> Gate {
+        self.gates[cell.index()][direction as usize]
+    }
+
+    /// The cell one step away. It is meaningless across the border, where the gate is a wall.
+    #[inline]
+    pub fn step(&self, cell: Cell, direction: Direction) -> Cell {
+        let offsets = [self.columns.wrapping_neg(), self.columns, u32::MAX, 1];
+        Cell(cell.0.wrapping_add(offsets[direction as usize]))
+    }
+
+    /// The cells next to `cell` that no wall parts from it, each with the gate on the way there.
+    #[inline]
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, Gate)> {
+        let steps = Direction::ALL.map(|way| (self.step(cell, way), self.gate(cell, way)));
+        steps.into_iter().filter(|&(_, gate)| gate != Gate::WALL)
+    }
+
+    /// Where the walls and doors stand.
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        if self.tiles.is_empty() { Layout::Edges } else { Layout::Tiles }
+    }
+
+    /// What fills a cell: a wall, a door, or nothing, as always in the layout [`Layout::Edges`].
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Gate {
+        self.tiles.get(cell.index()).copied().unwrap_or(Gate::OPEN)
+    }
+
+    /// The number of slots: one for each kind of door and, if the goal is [`Goal::Keys`], of key.
+    #[inline]
+    pub fn slot_count(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// What the maze's author calls the kind in `slot`.
+    #[inline]
+    pub fn label(&self, slot: Slot) -> Label {
+        self.labels[slot.index()]
+    }
+
+    /// The keys that have a slot, sorted by cell and then slot, without repeats.
+    #[inline]
+    pub fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+
+    /// The keys that lie in `cell`, by binary search.
+    pub fn keys_at(&self, cell: Cell) -> KeySet {
+        let from = self.keys.partition_point(|key| key.cell < cell);
+        self.keys[from..].iter().take_while(|key| key.cell == cell).map(|key| key.slot).collect()
+    }
+
+    /// The slots that have a key somewhere, which is what [`Goal::Keys`] asks for.
+    /// A door of any other slot never opens.
+    pub fn all_keys(&self) -> KeySet {
+        self.keys.iter().map(|key| key.slot).collect()
+    }
+
+    /// Every key with its label, sorted. Unlike [`Maze::keys`], it has those that serve no purpose.
+    pub fn labelled_keys(&self) -> Vec<(Cell, Label)> {
+        let mut keys = self.spare_keys.clone();
+        keys.extend(self.keys.iter().map(|key| (key.cell, self.label(key.slot))));
+        keys.sort_unstable();
+        keys
+    }
+
+    /// The cells where the walkers begin: from one to [`Maze::MAX_STARTS`].
+    #[inline]
+    pub fn starts(&self) -> &[Cell] {
+        &self.starts
+    }
+
+    /// The exits, sorted and without repeats. They are plain floor unless the goal is [`Goal::Exit`].
+    #[inline]
+    pub fn exits(&self) -> &[Cell] {
+        &self.exits
+    }
+
+    /// What ends a walk.
+    #[inline]
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+}
