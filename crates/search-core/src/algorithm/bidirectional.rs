@@ -1,0 +1,142 @@
+//! Two best-first searches that grow toward each other.
+
+use super::{Advanced, Algorithm, BestFirst, Work, order::Cheapest};
+use crate::{
+    Blind, Cost, NoGoal, Observer, Path, PathCost, Reason, Scratch, Solution, StateSpace, Verdict,
+    query::Problem, store::Id,
+};
+
+type Half<P, M> = BestFirst<P, NoGoal, Blind, M, Cheapest>;
+
+/// A state that both halves know, by its id in each.
+#[derive(Clone, Copy)]
+struct Meeting<C> {
+    cost: C,
+    forward: Id,
+    backward: Id,
+}
+
+/// Bidirectional search. See [`Query::bidirectional`](crate::Query::bidirectional).
+///
+/// Of two neighbours on a shortest path, one expanded by each half, the later one is already known
+/// to the other half. So it is enough to look for a meeting at each expansion, and a path that was
+/// not met costs at least as much as the two halves' next states together.
+pub struct Bidirectional<P: StateSpace, M, R: StateSpace, N> {
+    forward: Half<P, M>,
+    backward: Half<R, N>,
+    best: Option<Meeting<PathCost<P>>>,
+    lower_bound: PathCost<P>,
+}
+
+impl<P, M, R, N> Bidirectional<P, M, R, N>
+where
+    P: StateSpace,
+    M: Scratch<P>,
+    R: StateSpace<State = P::State, Cost = P::Cost>,
+    N: Scratch<R>,
+{
+    pub(crate) fn new(forward: Problem<P>, ahead: M, backward: Problem<R>, behind: N) -> Self {
+        let backward = Problem { max_cost: forward.max_cost, ..backward };
+        Self {
+            forward: Half::new(forward, NoGoal, Blind, ahead, Cheapest).unbatched(),
+            backward: Half::new(backward, NoGoal, Blind, behind, Cheapest).unbatched(),
+            best: None,
+            lower_bound: Cost::ZERO,
+        }
+    }
+
+    fn meet(&mut self, forward: Option<Id>, backward: Option<Id>) {
+        if let Some((forward, backward)) = forward.zip(backward)
+            && let Some(cost) = self.forward.cost(forward).checked_add(self.backward.cost(backward))
+            && self.forward.problem.allows(cost)
+            && self.best.is_none_or(|best| cost < best.cost)
+        {
+            self.best = Some(Meeting { cost, forward, backward });
+        }
+    }
+
+    fn found(&self, meeting: Meeting<PathCost<P>>) -> Verdict<P::State, PathCost<P>> {
+        let mut path = self.forward.path_to(meeting.forward);
+        if let Some(Path(states)) = &mut path {
+            states.extend(self.backward.ancestors(meeting.backward).skip(1).cloned());
+        }
+        Verdict::Found(Solution { cost: meeting.cost, optimal: true, path })
+    }
+}
+
+impl<P, M, R, N> Algorithm for Bidirectional<P, M, R, N>
+where
+    P: StateSpace,
+    M: Scratch<P>,
+    R: StateSpace<State = P::State, Cost = P::Cost>,
+    N: Scratch<R>,
+{
+    type State = P::State;
+    type Cost = PathCost<P>;
+
+    fn advance(
+        &mut self,
+        until: u64,
+        work: &mut Work,
+        observer: &mut impl Observer<P::State, PathCost<P>>,
+    ) -> Advanced<Self> {
+        loop {
+            let next = (self.forward.peek(work)?, self.backward.peek(work)?);
+            let (Some(ahead), Some(behind)) = next else {
+                // One half has seen all that it may, the other's starts among it.
+                if let Some(best) = self.best {
+                    return Ok(Some(self.found(best)));
+                }
+                if next.0.is_none() {
+                    self.forward.exhausted()
+                } else {
+                    self.backward.exhausted()
+                }?;
+                return Ok(Some(Verdict::NoPath));
+            };
+            let waiting = (self.forward.waiting(), self.backward.waiting());
+            work.stats.peak_frontier = work.stats.peak_frontier.max(waiting.0 + waiting.1);
+            let go_forward = waiting.0 <= waiting.1;
+            if go_forward {
+                self.meet(Some(ahead), self.backward.find(self.forward.state(ahead)));
+            } else {
+                self.meet(self.forward.find(self.backward.state(behind)), Some(behind));
+            }
+
+            let unmet = self.forward.cost(ahead).checked_add(self.backward.cost(behind));
+            if let Some(best) =
+                self.best.filter(|best| unmet.is_none_or(|unmet| best.cost <= unmet))
+            {
+                return Ok(Some(self.found(best)));
+            }
+            // A dearer meeting than the limit allows was dropped, so the bound stops at the limit.
+            if let Some(unmet) = unmet {
+                if let Some(max) = self.forward.problem.max_cost.filter(|&max| unmet > max) {
+                    self.lower_bound = max;
+                    return Err(Reason::Cost.into());
+                }
+                self.lower_bound = unmet;
+            }
+            if work.stats.expanded >= until {
+                return Ok(None);
+            }
+            if go_forward {
+                self.forward.expand(ahead, work, observer)?;
+            } else {
+                self.backward.expand(behind, work, observer)?;
+            }
+        }
+    }
+
+    fn lower_bound(&self) -> PathCost<P> {
+        self.lower_bound
+    }
+
+    fn closest(&self) -> Option<Path<P::State>> {
+        self.forward.closest()
+    }
+
+    fn inherited_bytes(&self) -> usize {
+        self.forward.inherited_bytes() + self.backward.inherited_bytes()
+    }
+}

@@ -1,0 +1,46 @@
+//! The parents of a breadth-first search, in two bits a state.
+
+use crate::{Meter, Reason};
+
+const WORD: usize = u64::BITS as usize;
+
+/// Breadth-first search finds children in their parents' order, so child `c` of parent `p` can
+/// set bit `c + p`, and no other child will. Starts count as children of state 0.
+#[derive(Default)]
+pub(super) struct Lineage(Vec<u64>);
+
+impl Lineage {
+    /// Makes room to record the children below `states`.
+    #[inline]
+    pub(super) fn reserve(&mut self, states: usize, meter: &mut Meter) -> Result<(), Reason> {
+        let words = (2 * states).div_ceil(WORD);
+        if let Some(missing @ 1..) = words.checked_sub(self.0.len()) {
+            meter.reserve(&mut self.0, missing)?;
+            self.0.resize(words, 0);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, child: usize, parent: usize) {
+        let bit = child + parent;
+        if bit / WORD >= self.0.len() {
+            self.0.resize(bit / WORD + 1, 0);
+        }
+        self.0[bit / WORD] |= 1 << (bit % WORD);
+    }
+
+    /// `child`, its parent and so on, in one backward pass. It repeats state 0 for ever.
+    pub(super) fn ancestors(&self, child: usize) -> impl Iterator<Item = usize> {
+        let mut word = self.0.len();
+        let mut before: usize = self.0.iter().map(|bits| bits.count_ones() as usize).sum();
+        std::iter::successors(Some(child), move |&child| {
+            while before > child {
+                word -= 1;
+                before -= self.0[word].count_ones() as usize;
+            }
+            let bits = (before..child).fold(self.0[word], |bits, _| bits & (bits - 1));
+            Some(word * WORD + bits.trailing_zeros() as usize - child)
+        })
+    }
+}

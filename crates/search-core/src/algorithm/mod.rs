@@ -1,0 +1,102 @@
+//! The types of the searches that a [`Query`](crate::Query) makes. Name one only to store a
+//! [`Search`](crate::Search); `Search<impl Algorithm>` serves for passing it round.
+//!
+//! There are three loops. Everything else is a setting of one, or two of them side by side.
+
+mod best_first;
+mod bidirectional;
+mod breadth_first;
+mod deepening;
+mod label;
+mod lineage;
+pub mod order;
+
+pub use best_first::BestFirst;
+pub use bidirectional::Bidirectional;
+pub use breadth_first::BreadthFirst;
+pub use deepening::Deepening;
+pub(crate) use label::Label;
+pub(crate) use sealed::{Halt, Order, Work};
+
+use crate::{Cost, Observer, Path, Verdict};
+
+/// A store with this many states has left the cache, and batches of lookups begin to pay.
+const LARGE_STORE: usize = 1 << 15;
+
+/// What a slice of work comes to: a verdict, `None` if there is more to do, or a halt.
+pub(crate) type Advanced<A> =
+    Result<Option<Verdict<<A as Algorithm>::State, <A as Algorithm>::Cost>>, Halt>;
+
+/// A search loop that can stop between any two expansions. Only this crate implements it.
+pub trait Algorithm {
+    /// The states searched.
+    type State;
+    /// The cost of a path.
+    type Cost: Cost;
+
+    /// Works until `until` states have been expanded in all. A halt for memory changes nothing,
+    /// and how the work is sliced changes neither its order nor its result.
+    #[doc(hidden)]
+    fn advance(
+        &mut self,
+        until: u64,
+        work: &mut Work,
+        observer: &mut impl Observer<Self::State, Self::Cost>,
+    ) -> Advanced<Self>;
+
+    #[doc(hidden)]
+    fn lower_bound(&self) -> Self::Cost;
+
+    #[doc(hidden)]
+    fn closest(&self) -> Option<Path<Self::State>>;
+
+    /// The memory of a reused searcher's tables.
+    #[doc(hidden)]
+    fn inherited_bytes(&self) -> usize;
+}
+
+mod sealed {
+    use crate::{InvalidCost, Meter, Reason, Stats, queue::Queue};
+
+    /// The accounts that a loop keeps for its driver.
+    pub struct Work {
+        pub(crate) stats: Stats,
+        pub(crate) meter: Meter,
+    }
+
+    /// Why a loop stopped short of a verdict.
+    pub enum Halt {
+        GaveUp(Reason),
+        Invalid(InvalidCost),
+    }
+
+    impl From<Reason> for Halt {
+        fn from(reason: Reason) -> Self {
+            Self::GaveUp(reason)
+        }
+    }
+
+    impl From<InvalidCost> for Halt {
+        fn from(invalid: InvalidCost) -> Self {
+            Self::Invalid(invalid)
+        }
+    }
+
+    /// What makes the best-first loop one algorithm and not another.
+    pub trait Order<C: PartialOrd> {
+        type Queue: Queue<C>;
+        /// Whether a key is a lower bound on every path to a goal through its state.
+        const OPTIMAL: bool;
+        /// Whether the heuristic has a say.
+        const INFORMED: bool;
+
+        /// The key of a state, or `None` if the type cannot hold it.
+        fn key(&self, cost: C, estimate: C) -> Option<C>;
+
+        /// Whether a new path to a known state replaces the old one.
+        #[inline]
+        fn prefers(new: C, old: C, expanded: bool) -> bool {
+            new < old && (Self::OPTIMAL || !expanded)
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! What a step and a path can cost.
+
+use std::{error, fmt, time::Duration};
+
+/// The cost of a path: an integer, a float, a [`Duration`], or a type of your own.
+///
+/// Adding a cost that is not negative must never make a sum smaller.
+pub trait Cost: Copy + PartialOrd {
+    /// The cost of going nowhere.
+    const ZERO: Self;
+
+    /// The sum, or `None` where the type cannot hold it.
+    fn checked_add(self, other: Self) -> Option<Self>;
+
+    /// Whether this means "never": a step that is barred, or a goal that is out of reach.
+    #[inline]
+    fn is_infinite(self) -> bool {
+        false
+    }
+
+    /// The cost as a whole number. With [`from_integer`](Self::from_integer) as its inverse, this
+    /// lets the engine sort states into buckets, which is faster than a heap.
+    #[inline]
+    fn to_integer(self) -> Option<u64> {
+        None
+    }
+
+    /// The inverse of [`to_integer`](Self::to_integer).
+    #[inline]
+    fn from_integer(_integer: u64) -> Option<Self> {
+        None
+    }
+}
+
+/// A cost that weighted A* can multiply.
+pub trait Scalable: Cost {
+    /// `self + weight * other`, rounded down, and no more than the type holds.
+    fn plus_scaled(self, weight: f64, other: Self) -> Self;
+}
+
+macro_rules! integer_costs {
+    ($($integer:ty)*) => {$(
+        impl Cost for $integer {
+            const ZERO: Self = 0;
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                <$integer>::checked_add(self, other)
+            }
+
+            #[inline]
+            fn to_integer(self) -> Option<u64> {
+                self.try_into().ok()
+            }
+
+            #[inline]
+            fn from_integer(integer: u64) -> Option<Self> {
+                integer.try_into().ok()
+            }
+        }
+
+        impl Scalable for $integer {
+            #[inline]
+            fn plus_scaled(self, weight: f64, other: Self) -> Self {
+                self.saturating_add((weight * other as f64) as Self)
+            }
+        }
+    )*};
+}
+integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+macro_rules! float_costs {
+    ($($float:ty)*) => {$(
+        impl Cost for $float {
+            const ZERO: Self = 0.0;
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                Some(self + other).filter(|sum| *sum < Self::INFINITY)
+            }
+
+            #[inline]
+            fn is_infinite(self) -> bool {
+                self == Self::INFINITY
+            }
+        }
+
+        impl Scalable for $float {
+            #[inline]
+            fn plus_scaled(self, weight: f64, other: Self) -> Self {
+                (self + weight as Self * other).min(Self::MAX)
+            }
+        }
+    )*};
+}
+float_costs!(f32 f64);
+
+impl Cost for Duration {
+    const ZERO: Self = Duration::ZERO;
+
+    #[inline]
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Duration::checked_add(self, other)
+    }
+}
+
+/// The cost of one step: any [`Cost`], or [`Unit`] or [`ZeroOne`], which promise more.
+pub trait StepCost: Copy {
+    /// The type in which steps add up.
+    type Total: Cost;
+
+    /// What this step adds to a path.
+    fn total(self) -> Self::Total;
+}
+
+impl<C: Cost> StepCost for C {
+    type Total = C;
+
+    #[inline]
+    fn total(self) -> C {
+        self
+    }
+}
+
+/// Every step costs one. Breadth-first search compiles only for spaces that say so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Unit;
+
+impl StepCost for Unit {
+    type Total = u32;
+
+    #[inline]
+    fn total(self) -> u32 {
+        1
+    }
+}
+
+/// A step is free or costs one. 0-1 BFS compiles only for spaces that say so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ZeroOne {
+    /// The step is free.
+    Zero,
+    /// The step costs one.
+    One,
+}
+
+impl StepCost for ZeroOne {
+    type Total = u32;
+
+    #[inline]
+    fn total(self) -> u32 {
+        self as u32
+    }
+}
+
+/// The search met a cost with which "shortest" means nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InvalidCost {
+    /// A step costs less than zero.
+    NegativeStep,
+    /// A step's cost is NaN.
+    NanStep,
+    /// The heuristic returned NaN.
+    NanEstimate,
+}
+
+impl fmt::Display for InvalidCost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NegativeStep => "a step has a negative cost",
+            Self::NanStep => "a step's cost is not a number",
+            Self::NanEstimate => "the heuristic's estimate is not a number",
+        })
+    }
+}
+
+impl error::Error for InvalidCost {}
+
+/// What `step` adds to a path, or `None` for a step that is barred.
+#[inline]
+pub(crate) fn checked_step<C: StepCost>(step: C) -> Result<Option<C::Total>, InvalidCost> {
+    match step.total() {
+        step if step >= Cost::ZERO => Ok((!step.is_infinite()).then_some(step)),
+        step if step < Cost::ZERO => Err(InvalidCost::NegativeStep),
+        _ => Err(InvalidCost::NanStep),
+    }
+}
+
+/// A heuristic's estimate as the loops use it: never negative, and `None` for a dead end.
+#[inline]
+pub(crate) fn checked_estimate<C: Cost>(estimate: Option<C>) -> Result<Option<C>, InvalidCost> {
+    match estimate {
+        None => Ok(None),
+        Some(estimate) if estimate >= C::ZERO => Ok((!estimate.is_infinite()).then_some(estimate)),
+        Some(estimate) if estimate < C::ZERO => Ok(Some(C::ZERO)),
+        Some(_) => Err(InvalidCost::NanEstimate),
+    }
+}
+
+/// Lowers `least` to `cost`, where `None` stands above every cost.
+#[inline]
+pub(crate) fn keep_least<C: Cost>(least: &mut Option<C>, cost: C) {
+    if least.is_none_or(|least| cost < least) {
+        *least = Some(cost);
+    }
+}

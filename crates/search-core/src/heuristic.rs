@@ -1,0 +1,62 @@
+//! Estimates of the cost that remains.
+
+use crate::{Cost, PathCost, StateSpace};
+
+/// An estimate of the cost from a state to the nearest goal.
+///
+/// A* and IDA* find a shortest path if it never overestimates. It need not be consistent.
+pub trait Heuristic<P: StateSpace> {
+    /// The estimate for `state`, or `None` where no goal can be reached from it.
+    fn estimate(&mut self, state: &P::State) -> Option<PathCost<P>>;
+
+    /// The same estimate, for `state` reached by `step` from a parent whose estimate was `before`.
+    /// IDA* calls this, so override it where an update is cheaper than a fresh start.
+    #[inline]
+    fn estimate_after(
+        &mut self,
+        _before: PathCost<P>,
+        _step: &P::Move,
+        state: &P::State,
+    ) -> Option<PathCost<P>> {
+        self.estimate(state)
+    }
+}
+
+impl<P: StateSpace, H: Heuristic<P>> Heuristic<P> for &mut H {
+    #[inline]
+    fn estimate(&mut self, state: &P::State) -> Option<PathCost<P>> {
+        H::estimate(self, state)
+    }
+
+    #[inline]
+    fn estimate_after(
+        &mut self,
+        before: PathCost<P>,
+        step: &P::Move,
+        state: &P::State,
+    ) -> Option<PathCost<P>> {
+        H::estimate_after(self, before, step, state)
+    }
+}
+
+/// The heuristic of a query that was given none: zero everywhere.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Blind;
+
+impl<P: StateSpace> Heuristic<P> for Blind {
+    #[inline]
+    fn estimate(&mut self, _state: &P::State) -> Option<PathCost<P>> {
+        Some(Cost::ZERO)
+    }
+}
+
+/// A closure as a heuristic, made by [`Query::heuristic`](crate::Query::heuristic).
+#[derive(Clone, Copy, Debug)]
+pub struct HeuristicFn<F>(pub(crate) F);
+
+impl<P: StateSpace, F: FnMut(&P::State) -> PathCost<P>> Heuristic<P> for HeuristicFn<F> {
+    #[inline]
+    fn estimate(&mut self, state: &P::State) -> Option<PathCost<P>> {
+        Some(self.0(state))
+    }
+}

@@ -1,0 +1,168 @@
+//! Counting the memory of a search, so that it gives up before the machine does.
+
+use std::{
+    fmt,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use crate::{Reason, hardware};
+
+/// The bytes that searches may hold at one time. Clones draw on the same budget.
+#[derive(Clone)]
+pub struct MemoryBudget(Arc<Pool>);
+
+struct Pool {
+    used: AtomicUsize,
+    granted: usize,
+    limit: LazyLock<usize, Box<dyn FnOnce() -> usize + Send>>,
+}
+
+impl MemoryBudget {
+    /// A budget of `bytes`.
+    pub fn new(bytes: usize) -> Self {
+        Self::lazy(bytes, move || bytes)
+    }
+
+    /// A budget that allows `granted` bytes, and calls `limit`, once, only if more are wanted.
+    /// Small searches then never pay for asking the system what is free.
+    pub fn lazy(granted: usize, limit: impl FnOnce() -> usize + Send + 'static) -> Self {
+        let limit = LazyLock::new(Box::new(limit) as _);
+        Self(Arc::new(Pool { used: AtomicUsize::new(0), granted, limit }))
+    }
+
+    fn take(&self, bytes: usize) -> bool {
+        let Pool { used, granted, limit } = &*self.0;
+        let allowed = |total: &usize| total <= granted || *total <= **limit;
+        used.fetch_update(Relaxed, Relaxed, |used| used.checked_add(bytes).filter(allowed)).is_ok()
+    }
+}
+
+impl fmt::Debug for MemoryBudget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MemoryBudget").field("used", &self.0.used).finish_non_exhaustive()
+    }
+}
+
+/// One holder's share of a [`MemoryBudget`], handed back when the meter is dropped.
+///
+/// Every search has one. A puzzle can charge its own tables to the same budget with another.
+#[derive(Debug, Default)]
+pub struct Meter {
+    budget: Option<MemoryBudget>,
+    held: usize,
+    peak: usize,
+}
+
+impl Meter {
+    /// Counts `bytes` that are about to be allocated.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if the budget lacks them.
+    pub fn charge(&mut self, bytes: usize) -> Result<(), Reason> {
+        if self.budget.as_ref().is_some_and(|budget| !budget.take(bytes)) {
+            return Err(Reason::Memory);
+        }
+        self.held = self.held.saturating_add(bytes);
+        self.peak = self.peak.max(self.held);
+        Ok(())
+    }
+
+    /// Makes room for `additional` more items in `table`, all of whose growth this meter has paid
+    /// for. The old and the new allocation count together while it moves.
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if the budget or the allocator refuses. The table is then unchanged.
+    #[inline(always)]
+    pub fn reserve<T>(&mut self, table: &mut Vec<T>, additional: usize) -> Result<(), Reason> {
+        if table.capacity() - table.len() >= additional {
+            return Ok(());
+        }
+        self.grow(table, additional)
+    }
+
+    /// The most bytes that were held at one time.
+    pub fn peak(&self) -> usize {
+        self.peak
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, table: &mut Vec<T>, additional: usize) -> Result<(), Reason> {
+        // Small tables leap, to move seldom. Large ones creep, to waste little.
+        let roomy = match bytes_of(table) {
+            0 => 2048 / size_of::<T>().max(8),
+            1..0x1_0000 => table.capacity() * 4,
+            0x1_0000..0x40_0000 => table.capacity() * 2,
+            _ => table.capacity() + table.capacity() / 4,
+        };
+        self.set_capacity(table, roomy.max(table.len().saturating_add(additional)))
+    }
+
+    /// Raises the capacity of `table` to `capacity`.
+    pub(crate) fn set_capacity<T>(
+        &mut self,
+        table: &mut Vec<T>,
+        capacity: usize,
+    ) -> Result<(), Reason> {
+        if capacity <= table.capacity() {
+            return Ok(());
+        }
+        let (old, new) = (bytes_of(table), capacity.saturating_mul(size_of::<T>()));
+        let peak = self.peak;
+        self.charge(new)?;
+        if table.try_reserve_exact(capacity - table.len()).is_err() {
+            self.release(new);
+            self.peak = peak;
+            return Err(Reason::Memory);
+        }
+        self.release(old);
+        hardware::prefer_huge_pages(table);
+        Ok(())
+    }
+
+    /// Charges for an allocation that cannot be made to fail gently, and tries it beforehand.
+    pub(crate) fn vouch_for(&mut self, bytes: usize) -> Result<(), Reason> {
+        let mut trial = Vec::<u8>::new();
+        self.set_capacity(&mut trial, bytes)?;
+        std::hint::black_box(trial);
+        Ok(())
+    }
+
+    /// Counts `bytes` that are allocated already, whatever the budget says.
+    pub(crate) fn adopt(&mut self, bytes: usize) {
+        if let Some(budget) = &self.budget {
+            budget.0.used.fetch_add(bytes, Relaxed);
+        }
+        self.held += bytes;
+        self.peak = self.peak.max(self.held);
+    }
+
+    pub(crate) fn release(&mut self, bytes: usize) {
+        let bytes = bytes.min(self.held);
+        if let Some(budget) = &self.budget {
+            budget.0.used.fetch_sub(bytes, Relaxed);
+        }
+        self.held -= bytes;
+    }
+
+    /// Moves what is held over to `budget`.
+    pub(crate) fn set_budget(&mut self, budget: Option<MemoryBudget>) {
+        let held = self.held;
+        self.release(held);
+        self.budget = budget;
+        self.adopt(held);
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.release(self.held);
+    }
+}
+
+/// The size of a table's allocation.
+pub(crate) fn bytes_of<T>(table: &Vec<T>) -> usize {
+    table.capacity() * size_of::<T>()
+}

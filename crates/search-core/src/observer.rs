@@ -1,0 +1,41 @@
+//! Watching a search at work.
+
+use crate::Stats;
+
+/// Sees a search at work. A closure of a state and its cost is one, and `()` is none.
+pub trait Observer<S, C> {
+    /// Whether [`progress`](Self::progress) is wanted. If not, no clock is read for it.
+    const WANTS_PROGRESS: bool = true;
+
+    /// Called as `state`, reached at `cost`, is expanded. Under BFS, 0-1 BFS and Dijkstra this
+    /// happens once a state, and the cost is its distance.
+    #[inline]
+    fn expanded(&mut self, _state: &S, _cost: C) {}
+
+    /// Called between slices of work, about once a millisecond.
+    #[inline]
+    fn progress(&mut self, _progress: &Progress<C>) {}
+}
+
+impl<S, C> Observer<S, C> for () {
+    const WANTS_PROGRESS: bool = false;
+}
+
+impl<S, C, F: FnMut(&S, C)> Observer<S, C> for F {
+    const WANTS_PROGRESS: bool = false;
+
+    #[inline]
+    fn expanded(&mut self, state: &S, cost: C) {
+        self(state, cost);
+    }
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<C> {
+    /// The work so far.
+    pub stats: Stats,
+    /// No path to a goal costs less than this.
+    pub lower_bound: C,
+}

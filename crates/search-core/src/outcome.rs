@@ -1,0 +1,175 @@
+//! What a search finds out.
+
+use std::{error, fmt, ops::Deref};
+
+use crate::{StateSpace, StepCost};
+
+/// How a search ended, and the work that it took.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome<S, C> {
+    /// Found, no path or gave up.
+    pub verdict: Verdict<S, C>,
+    /// The work done.
+    pub stats: Stats,
+}
+
+impl<S, C: Copy> Outcome<S, C> {
+    /// The solution, if one was found. `None` may mean "gave up": see [`verdict`](Self::verdict).
+    pub fn solution(&self) -> Option<&Solution<S, C>> {
+        match &self.verdict {
+            Verdict::Found(solution) => Some(solution),
+            Verdict::NoPath | Verdict::GaveUp(_) => None,
+        }
+    }
+
+    /// The cost of the [`solution`](Self::solution).
+    pub fn cost(&self) -> Option<C> {
+        self.solution().map(|solution| solution.cost)
+    }
+
+    /// The path of the [`solution`](Self::solution), if the query kept it.
+    pub fn path(&self) -> Option<&Path<S>> {
+        self.solution()?.path.as_ref()
+    }
+}
+
+/// The three ways in which a search can end.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict<S, C> {
+    /// A goal was reached.
+    Found(Solution<S, C>),
+    /// It is proven that no goal can be reached.
+    NoPath,
+    /// The search stopped before it knew.
+    GaveUp(GaveUp<S, C>),
+}
+
+/// A way to a goal.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution<S, C> {
+    /// The sum of the steps' costs.
+    pub cost: C,
+    /// Whether the algorithm promises that no path is cheaper. A* and IDA* take the heuristic's
+    /// word that it never overestimates.
+    pub optimal: bool,
+    /// From a start to the goal, unless the query asked to keep no path.
+    pub path: Option<Path<S>>,
+}
+
+/// What a search knew when it stopped.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GaveUp<S, C> {
+    /// What stopped it.
+    pub reason: Reason,
+    /// No path to a goal costs less than this.
+    pub lower_bound: C,
+    /// A path, not always the shortest, to the most promising state: the one with the lowest
+    /// estimate or, with no heuristic, the last one expanded. `None` if the query keeps no path.
+    pub closest: Option<Path<S>>,
+}
+
+/// Why a search gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It expanded as many states as it may.
+    Expansions,
+    /// Every path that is left costs more than the query allows.
+    Cost,
+    /// A table could not grow, for the budget or for the allocator.
+    Memory,
+    /// The deadline passed.
+    Time,
+    /// The cancel flag was set.
+    Cancelled,
+    /// Every path that is left costs more than the cost type holds.
+    CostOverflow,
+    /// It holds 2³¹ − 1 states, and can number no more.
+    StateIds,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Expansions => "the limit on expanded states was reached",
+            Self::Cost => "the limit on cost was reached",
+            Self::Memory => "the memory limit was reached",
+            Self::Time => "the time limit was reached",
+            Self::Cancelled => "the search was cancelled",
+            Self::CostOverflow => "the cost is more than its type holds",
+            Self::StateIds => "there are more states than a search can number",
+        })
+    }
+}
+
+impl error::Error for Reason {}
+
+/// The work that a search did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// States whose successors were listed.
+    pub expanded: u64,
+    /// Successors listed, repeats included.
+    pub generated: u64,
+    /// The most states that waited for expansion at one time.
+    pub peak_frontier: usize,
+    /// The most memory that the search's tables held at one time.
+    pub peak_bytes: usize,
+}
+
+impl Stats {
+    /// The work of this search and of `next`, run one after the other.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            expanded: self.expanded + next.expanded,
+            generated: self.generated + next.generated,
+            peak_frontier: self.peak_frontier.max(next.peak_frontier),
+            peak_bytes: self.peak_bytes.max(next.peak_bytes),
+        }
+    }
+}
+
+/// The states walked, from a start on. It derefs to a slice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Path<S>(pub(crate) Vec<S>);
+
+impl<S> Path<S> {
+    /// The states, as a vector.
+    pub fn into_states(self) -> Vec<S> {
+        self.0
+    }
+
+    /// The moves between the states; of parallel moves, the cheapest. A search stores no moves,
+    /// so this expands each state again.
+    ///
+    /// # Panics
+    /// If `space` has no move for some step, as when the path is from another space.
+    pub fn moves<P: StateSpace<State = S>>(&self, space: &P) -> Vec<P::Move>
+    where
+        S: PartialEq,
+    {
+        let cheapest_move = |pair: &[S]| {
+            let mut cheapest = None;
+            space.successors(&pair[0], |step, next, cost| {
+                let cost = cost.total();
+                if next == pair[1] && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
+                    cheapest = Some((step, cost));
+                }
+            });
+            cheapest.expect("the space has a move for each step of the path").0
+        };
+        self.windows(2).map(cheapest_move).collect()
+    }
+}
+
+impl<S> Deref for Path<S> {
+    type Target = [S];
+
+    fn deref(&self) -> &[S] {
+        &self.0
+    }
+}

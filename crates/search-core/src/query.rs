@@ -1,0 +1,238 @@
+//! Saying what to search for, and how.
+
+use std::hash::Hash;
+
+use crate::{
+    Blind, Dense, Heuristic, HeuristicFn, Limits, PathCost, Scalable, Scratch, Search, Searcher,
+    StateSpace, StepCost, Unit, Unweighted, Weighted, ZeroOne,
+    algorithm::{BestFirst, Bidirectional, BreadthFirst, Deepening, Order, order},
+};
+
+/// Says which states are goals. Every closure from a state to `bool` is one.
+pub trait Goal<S> {
+    /// Whether the search may end at `state`.
+    fn is_goal(&mut self, state: &S) -> bool;
+}
+
+impl<S, F: FnMut(&S) -> bool> Goal<S> for F {
+    #[inline]
+    fn is_goal(&mut self, state: &S) -> bool {
+        self(state)
+    }
+}
+
+/// The goal of a query that was given none. Its search visits every state that it can reach.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoGoal;
+
+impl<S> Goal<S> for NoGoal {
+    #[inline]
+    fn is_goal(&mut self, _state: &S) -> bool {
+        false
+    }
+}
+
+type FreshSearcher<P> = Searcher<<P as StateSpace>::State, PathCost<P>>;
+type DenseSearcher<P, F> =
+    Searcher<<P as StateSpace>::State, PathCost<P>, Dense<<P as StateSpace>::State, F>>;
+
+/// A question about space `P`, with goal `G` and heuristic `H`, to be worked out in tables `M`.
+///
+/// Settings come in any order. The last word names an algorithm, and makes a [`Search`].
+#[must_use = "a query does nothing until it names an algorithm and is run"]
+pub struct Query<P: StateSpace, G = NoGoal, H = Blind, M = FreshSearcher<P>> {
+    pub(crate) problem: Problem<P>,
+    pub(crate) goal: G,
+    pub(crate) heuristic: H,
+    pub(crate) scratch: M,
+    pub(crate) limits: Limits,
+}
+
+/// The part of a query that every algorithm takes as it is.
+pub(crate) struct Problem<P: StateSpace> {
+    pub(crate) space: P,
+    pub(crate) starts: Vec<P::State>,
+    pub(crate) max_cost: Option<PathCost<P>>,
+    pub(crate) keep_path: bool,
+}
+
+impl<P: StateSpace> Problem<P> {
+    #[inline]
+    pub(crate) fn allows(&self, cost: PathCost<P>) -> bool {
+        self.max_cost.is_none_or(|max| cost <= max)
+    }
+}
+
+impl<P: StateSpace> Query<P> {
+    /// A query from `start` in `space`, which may be a reference.
+    pub fn new(space: P, start: P::State) -> Self {
+        Self::from_starts(space, [start])
+    }
+
+    /// A query from whichever of `starts` is best.
+    pub fn from_starts(space: P, starts: impl IntoIterator<Item = P::State>) -> Self {
+        let starts = starts.into_iter().collect();
+        Self {
+            problem: Problem { space, starts, max_cost: None, keep_path: true },
+            goal: NoGoal,
+            heuristic: Blind,
+            scratch: Searcher::new(),
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl<S: Clone + Eq + Hash, I: IntoIterator<Item = S>, F: FnMut(&S) -> I> Query<Unweighted<S, F>> {
+    /// A query from `start`, where a closure lists the states one step away.
+    pub fn unweighted(start: S, neighbours: F) -> Self {
+        Self::new(Unweighted::new(neighbours), start)
+    }
+}
+
+impl<S, C, I, F> Query<Weighted<S, F>>
+where
+    S: Clone + Eq + Hash,
+    C: StepCost,
+    I: IntoIterator<Item = (S, C)>,
+    F: FnMut(&S) -> I,
+{
+    /// A query from `start`, where a closure lists the next states with the cost of each step.
+    pub fn weighted(start: S, neighbours: F) -> Self {
+        Self::new(Weighted::new(neighbours), start)
+    }
+}
+
+/// Settings.
+impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
+    /// Ends the search at a state for which `goal` holds.
+    pub fn goal<F: FnMut(&P::State) -> bool>(self, goal: F) -> Query<P, F, H, M> {
+        let Self { problem, heuristic, scratch, limits, .. } = self;
+        Query { problem, goal, heuristic, scratch, limits }
+    }
+
+    /// Guides A*, IDA* and greedy search by a closure's estimate of the cost that remains.
+    pub fn heuristic<F>(self, estimate: F) -> Query<P, G, HeuristicFn<F>, M>
+    where
+        F: FnMut(&P::State) -> PathCost<P>,
+    {
+        self.guided_by(HeuristicFn(estimate))
+    }
+
+    /// Guides them by a [`Heuristic`], which can also name dead ends and update its estimates.
+    pub fn guided_by<E: Heuristic<P>>(self, heuristic: E) -> Query<P, G, E, M> {
+        let Self { problem, goal, scratch, limits, .. } = self;
+        Query { problem, goal, heuristic, scratch, limits }
+    }
+
+    /// Works in the tables of `searcher`. Pass a `&mut` to keep them for the next query.
+    pub fn using<N: Scratch<P>>(self, searcher: N) -> Query<P, G, H, N> {
+        let Self { problem, goal, heuristic, limits, .. } = self;
+        Query { problem, goal, heuristic, scratch: searcher, limits }
+    }
+
+    /// Finds states by number and not by hash: see [`Searcher::dense`].
+    pub fn dense<F>(self, count: usize, index: F) -> Query<P, G, H, DenseSearcher<P, F>>
+    where
+        F: Fn(&P::State) -> usize,
+    {
+        self.using(Searcher::dense(count, index))
+    }
+
+    /// Gives up at `limits`.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Follows no path that costs more than `cost`, and gives up if only those are left.
+    pub fn max_cost(mut self, cost: PathCost<P>) -> Self {
+        self.problem.max_cost = Some(cost);
+        self
+    }
+
+    /// Whether the outcome carries a path, as it does by default. Without one, a dense BFS holds
+    /// only its last two layers.
+    pub fn keep_path(mut self, keep: bool) -> Self {
+        self.problem.keep_path = keep;
+        self
+    }
+}
+
+/// Algorithms.
+impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, G, H, M> {
+    /// Breadth-first search: a shortest path where every step costs one.
+    pub fn bfs(self) -> Search<BreadthFirst<P, G, M>>
+    where
+        P: StateSpace<Cost = Unit>,
+    {
+        Search::new(BreadthFirst::new(self.problem, self.goal, self.scratch), self.limits)
+    }
+
+    /// 0-1 BFS: a shortest path where each step is free or costs one.
+    pub fn zero_one_bfs(self) -> Search<BestFirst<P, G, Blind, M, order::FreeStepsFirst>>
+    where
+        P: StateSpace<Cost = ZeroOne>,
+    {
+        self.guided_by(Blind).best_first(order::FreeStepsFirst)
+    }
+
+    /// Dijkstra's algorithm: a shortest path for any costs.
+    pub fn dijkstra(self) -> Search<BestFirst<P, G, Blind, M, order::Cheapest>> {
+        self.guided_by(Blind).best_first(order::Cheapest)
+    }
+
+    /// A*: a shortest path, if the heuristic never overestimates. It need not be consistent.
+    pub fn astar(self) -> Search<BestFirst<P, G, H, M, order::AStar>> {
+        self.best_first(order::AStar)
+    }
+
+    /// IDA*: as A*, in memory that follows the path's length. It expands a state again for each
+    /// path to it, so it suits spaces with few cycles and few distinct costs.
+    pub fn idastar(self) -> Search<Deepening<P, G, H>> {
+        Search::new(Deepening::new(self.problem, self.goal, self.heuristic), self.limits)
+    }
+
+    /// Weighted A*: a path that need not be shortest. With a consistent heuristic it costs at
+    /// most `weight` times the least.
+    ///
+    /// # Panics
+    /// Unless `weight` is finite and at least 1.
+    pub fn weighted_astar(self, weight: f64) -> Search<BestFirst<P, G, H, M, order::WeightedAStar>>
+    where
+        PathCost<P>: Scalable,
+    {
+        assert!((1.0..f64::INFINITY).contains(&weight), "the weight must be finite and at least 1");
+        self.best_first(order::WeightedAStar(weight))
+    }
+
+    /// Greedy best-first search, by the heuristic alone: a path that need not be shortest.
+    pub fn greedy(self) -> Search<BestFirst<P, G, H, M, order::Greedy>> {
+        self.best_first(order::Greedy)
+    }
+
+    /// Depth-first search: a path that need not be shortest.
+    pub fn dfs(self) -> Search<BestFirst<P, G, Blind, M, order::DepthFirst>> {
+        self.guided_by(Blind).best_first(order::DepthFirst)
+    }
+
+    fn best_first<O: Order<PathCost<P>>>(self, order: O) -> Search<BestFirst<P, G, H, M, O>> {
+        let Self { problem, goal, heuristic, scratch, limits } = self;
+        Search::new(BestFirst::new(problem, goal, heuristic, scratch, order), limits)
+    }
+}
+
+impl<P: StateSpace, M: Scratch<P>> Query<P, NoGoal, Blind, M> {
+    /// Bidirectional search: a shortest path from this query's starts to those of `backward`,
+    /// whose space must have the same moves in reverse. This query's settings govern both halves.
+    pub fn bidirectional<R, N>(
+        self,
+        backward: Query<R, NoGoal, Blind, N>,
+    ) -> Search<Bidirectional<P, M, R, N>>
+    where
+        R: StateSpace<State = P::State, Cost = P::Cost>,
+        N: Scratch<R>,
+    {
+        let halves =
+            Bidirectional::new(self.problem, self.scratch, backward.problem, backward.scratch);
+        Search::new(halves, self.limits)
+    }
+}

@@ -1,0 +1,144 @@
+//! The one driver of every algorithm: it hands out slices of work and watches the limits.
+
+use std::time::{Duration, Instant};
+
+use crate::{
+    GaveUp, InvalidCost, Limits, Observer, Outcome, Progress, Reason, Stats, Verdict,
+    algorithm::{Advanced, Algorithm, Halt, Work},
+};
+
+/// How long a slice should take while something may interrupt the search.
+const SLICE_TIME: Duration = Duration::from_millis(1);
+/// A short first slice, since one expansion may take any time.
+const FIRST_SLICE: u64 = 4;
+
+type Ended<A> = Outcome<<A as Algorithm>::State, <A as Algorithm>::Cost>;
+
+/// A search that is ready, under way or over. A [`Query`](crate::Query) makes one.
+///
+/// One that gave up on expansions, memory, time or its flag goes on from where it stopped once
+/// it has [new limits](Self::set_limits), and ends as an unbroken search would.
+#[must_use = "a search does nothing until it is run"]
+pub struct Search<A> {
+    pub(crate) algorithm: A,
+    pub(crate) work: Work,
+    limits: Limits,
+    slice: u64,
+    invalid: Option<InvalidCost>,
+}
+
+impl<A: Algorithm> Search<A> {
+    pub(crate) fn new(algorithm: A, limits: Limits) -> Self {
+        let mut work = Work { stats: Stats::default(), meter: limits.meter() };
+        work.meter.adopt(algorithm.inherited_bytes());
+        Self { algorithm, work, limits, slice: FIRST_SLICE, invalid: None }
+    }
+
+    /// Runs until a goal is found, none is left to find, or a limit is reached.
+    ///
+    /// # Errors
+    /// If the search meets a negative or NaN cost.
+    pub fn run(&mut self) -> Result<Ended<A>, InvalidCost> {
+        self.run_observed(&mut ())
+    }
+
+    /// As [`run`](Self::run), in sight of `observer`.
+    ///
+    /// # Errors
+    /// If the search meets a negative or NaN cost.
+    pub fn run_observed(
+        &mut self,
+        observer: &mut impl Observer<A::State, A::Cost>,
+    ) -> Result<Ended<A>, InvalidCost> {
+        loop {
+            if let Some(outcome) = self.advance_observed(u64::MAX, observer)? {
+                return Ok(outcome);
+            }
+        }
+    }
+
+    /// Expands at most `expansions` more states. `None` says that there is more to do.
+    ///
+    /// # Errors
+    /// If the search meets a negative or NaN cost.
+    pub fn advance(&mut self, expansions: u64) -> Result<Option<Ended<A>>, InvalidCost> {
+        self.advance_observed(expansions, &mut ())
+    }
+
+    /// As [`advance`](Self::advance), in sight of `observer`.
+    ///
+    /// # Errors
+    /// If the search meets a negative or NaN cost.
+    pub fn advance_observed<O: Observer<A::State, A::Cost>>(
+        &mut self,
+        expansions: u64,
+        observer: &mut O,
+    ) -> Result<Option<Ended<A>>, InvalidCost> {
+        self.invalid.map_or(Ok(()), Err)?;
+        let verdict = match self.drive(expansions, observer) {
+            Ok(None) => return Ok(None),
+            Ok(Some(verdict)) => verdict,
+            Err(Halt::GaveUp(reason)) => Verdict::GaveUp(GaveUp {
+                reason,
+                lower_bound: self.algorithm.lower_bound(),
+                closest: self.algorithm.closest(),
+            }),
+            Err(Halt::Invalid(invalid)) => return Err(*self.invalid.insert(invalid)),
+        };
+        Ok(Some(Outcome { verdict, stats: self.stats() }))
+    }
+
+    /// Replaces the limits. The one on expansions counts from the search's beginning.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.work.meter.set_budget(limits.memory.clone());
+        self.limits = limits;
+    }
+
+    /// The work so far, and the lower bound that it has proven.
+    pub fn progress(&self) -> Progress<A::Cost> {
+        Progress { stats: self.stats(), lower_bound: self.algorithm.lower_bound() }
+    }
+
+    fn stats(&self) -> Stats {
+        Stats { peak_bytes: self.work.meter.peak(), ..self.work.stats }
+    }
+
+    fn drive<O: Observer<A::State, A::Cost>>(
+        &mut self,
+        expansions: u64,
+        observer: &mut O,
+    ) -> Advanced<A> {
+        let pause = self.work.stats.expanded.saturating_add(expansions);
+        let limit = self.limits.expansions.unwrap_or(u64::MAX);
+        let mut clock = (O::WANTS_PROGRESS || self.limits.can_interrupt()).then(Instant::now);
+        loop {
+            // An interrupted search still gets an empty slice, in which it may find that it is over.
+            let interrupted = self.limits.check();
+            let slice = match (interrupted, clock) {
+                (Err(_), _) => 0,
+                (Ok(()), Some(_)) => self.slice,
+                (Ok(()), None) => u64::MAX,
+            };
+            let until = self.work.stats.expanded.saturating_add(slice).min(pause).min(limit);
+            if let Some(verdict) = self.algorithm.advance(until, &mut self.work, observer)? {
+                return Ok(Some(verdict));
+            }
+            interrupted?;
+            if self.work.stats.expanded >= limit {
+                return Err(Reason::Expansions.into());
+            }
+            if O::WANTS_PROGRESS {
+                observer.progress(&self.progress());
+            }
+            if self.work.stats.expanded >= pause {
+                return Ok(None);
+            }
+            if let Some(clock) = &mut clock {
+                let now = Instant::now();
+                let fit = SLICE_TIME.div_duration_f64(now - *clock).min(8.0);
+                self.slice = ((self.slice as f64 * fit) as u64).max(1);
+                *clock = now;
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The tables of a search, which outlive it when they are reused.
+
+use crate::{
+    Cost, Dense, Hashed, PathCost, StateSpace, algorithm::Label, memory::bytes_of, queue::Queues,
+    store::Store,
+};
+
+/// The tables that a search works in, for states `S` and path costs `C`, with the store `T`.
+///
+/// Every query has one. To spare many queries their allocations, make one yourself and lend it to
+/// each with [`Query::using`](crate::Query::using). A query then costs time in proportion to the
+/// states that it visits, however large the space or the queries before it.
+pub struct Searcher<S, C, T = Hashed<S>> {
+    pub(crate) store: T,
+    pub(crate) labels: Vec<Label<C>>,
+    pub(crate) queues: Queues<C>,
+    state: std::marker::PhantomData<fn(S)>,
+}
+
+impl<S, C: Cost> Searcher<S, C> {
+    /// A searcher that finds states by their hash, which serves any state.
+    pub fn new() -> Self {
+        Self::with_store(Hashed::new())
+    }
+}
+
+impl<S, C: Cost> Default for Searcher<S, C> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S, C: Cost, F: Fn(&S) -> usize> Searcher<S, C, Dense<S, F>> {
+    /// A searcher for states that `index` numbers, each differently, below `count`.
+    ///
+    /// It is several times faster than hashing where a search visits a fair part of the range.
+    /// BFS takes one bit for each number, and the other algorithms four bytes.
+    /// A search panics on a number that is out of range.
+    pub fn dense(count: usize, index: F) -> Self {
+        Self::with_store(Dense::new(count, index))
+    }
+}
+
+impl<S, C: Cost, T> Searcher<S, C, T> {
+    fn with_store(store: T) -> Self {
+        Self { store, labels: Vec::new(), queues: Queues::new(), state: std::marker::PhantomData }
+    }
+
+    pub(crate) fn clear(&mut self)
+    where
+        T: Store<S>,
+    {
+        self.store.clear();
+        self.labels.clear();
+        self.queues.clear();
+    }
+
+    pub(crate) fn bytes(&self) -> usize
+    where
+        T: Store<S>,
+    {
+        self.store.bytes() + bytes_of(&self.labels) + self.queues.bytes()
+    }
+}
+
+/// A [`Searcher`] that fits space `P`, or a `&mut` to one.
+pub trait Scratch<P: StateSpace> {
+    #[doc(hidden)]
+    type Store: Store<P::State>;
+    #[doc(hidden)]
+    fn searcher(&self) -> &Searcher<P::State, PathCost<P>, Self::Store>;
+    #[doc(hidden)]
+    fn searcher_mut(&mut self) -> &mut Searcher<P::State, PathCost<P>, Self::Store>;
+}
+
+impl<P: StateSpace, T: Store<P::State>> Scratch<P> for Searcher<P::State, PathCost<P>, T> {
+    type Store = T;
+
+    #[inline]
+    fn searcher(&self) -> &Self {
+        self
+    }
+
+    #[inline]
+    fn searcher_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl<P: StateSpace, T: Store<P::State>> Scratch<P> for &mut Searcher<P::State, PathCost<P>, T> {
+    type Store = T;
+
+    #[inline]
+    fn searcher(&self) -> &Searcher<P::State, PathCost<P>, T> {
+        self
+    }
+
+    #[inline]
+    fn searcher_mut(&mut self) -> &mut Searcher<P::State, PathCost<P>, T> {
+        self
+    }
+}
