@@ -1,0 +1,75 @@
+//! The `tiles` format.
+
+use std::io::BufRead;
+
+use super::{Board, BoardError, board::MAX_CELLS};
+use crate::{
+    ReadError,
+    text::{Lines, cases, excerpt},
+};
+
+/// What can be wrong with the text of boards.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FormatError {
+    /// There is nothing but blank lines and comments.
+    #[error("the input has no board")]
+    Empty,
+    /// A word is no tile's number.
+    #[error("{0:?} is not a tile: tiles are numbered from 1, and the blank is 0")]
+    Word(String),
+    /// A line is neither a board nor the first row of one.
+    #[error("a line has 9, 16 or 25 numbers for a board, or 3, 4 or 5 for a row, but this has {0}")]
+    Line(usize),
+    /// A later row of a square is missing, or is not as long as the first.
+    #[error("row {row} of this {side}x{side} board has {found} numbers")]
+    Row {
+        /// Counted from 1.
+        row: usize,
+        /// The length of the first row.
+        side: usize,
+        /// The length of this one.
+        found: usize,
+    },
+    /// The numbers do not make a board.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+}
+
+/// Reads boards, each on one line or as a square of rows, up to the first error.
+///
+/// Blanks, commas, semicolons and brackets part the numbers. A line that starts with `#` is a
+/// comment.
+pub fn read(source: impl BufRead) -> impl Iterator<Item = Result<Board, ReadError<FormatError>>> {
+    let mut tiles = Vec::with_capacity(MAX_CELLS);
+    cases(Lines::new(source), FormatError::Empty, move |lines| {
+        tiles.clear();
+        match append_numbers(lines, &mut tiles)? {
+            9 | 16 | 25 => {}
+            side @ 3..=5 => {
+                for row in 2..=side {
+                    let found =
+                        if lines.advance()? { append_numbers(lines, &mut tiles)? } else { 0 };
+                    if found != side {
+                        return Err(lines.invalid(FormatError::Row { row, side, found }));
+                    }
+                }
+            }
+            found => return Err(lines.invalid(FormatError::Line(found))),
+        }
+        Board::new(&tiles).map_err(|cause| lines.invalid(cause))
+    })
+}
+
+/// Appends the numbers of the current line to `tiles`, and counts them.
+fn append_numbers(
+    lines: &Lines<impl BufRead>,
+    tiles: &mut Vec<u8>,
+) -> Result<usize, ReadError<FormatError>> {
+    let before = tiles.len();
+    let parts_numbers = |c: char| c.is_whitespace() || ",;[](){}".contains(c);
+    for word in lines.current().split(parts_numbers).filter(|word| !word.is_empty()) {
+        tiles.push(word.parse().map_err(|_| lines.invalid(FormatError::Word(excerpt(word))))?);
+    }
+    Ok(tiles.len() - before)
+}
