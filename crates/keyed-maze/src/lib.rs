@@ -1,5 +1,7 @@
 //! Mazes with walls, doors and keys.
 
+pub mod format;
+pub mod generate;
 mod model;
 
 pub use model::{

@@ -221,6 +221,13 @@ impl MazeBuilder {
         Ok(())
     }
 
+    /// Takes wall or open for every cell at once.
+    pub(crate) fn with_tiles(mut self, tiles: Vec<Gate>) -> Self {
+        debug_assert_eq!(tiles.len(), self.cell_count());
+        self.maze.tiles = tiles;
+        self
+    }
+
     fn tile(&mut self, at: Position, kind: u32) -> Result<(), BuildError> {
         let cell = self.cell(at)?;
         if !self.maze.gates.is_empty() {

@@ -122,6 +122,18 @@ impl Maze {
         steps.into_iter().filter(|&(_, gate)| gate != Gate::WALL)
     }
 
+    /// Each pair of adjacent cells once, as the upper or left one and the way to the other.
+    pub fn inner_edges(&self) -> impl Iterator<Item = (Cell, Direction)> + use<> {
+        let (rows, columns) = (self.rows, self.columns);
+        (0..rows).flat_map(move |row| {
+            (0..columns).flat_map(move |column| {
+                let cell = Cell(row * columns + column);
+                let down = (row + 1 < rows).then_some((cell, Direction::Down));
+                down.into_iter().chain((column + 1 < columns).then_some((cell, Direction::Right)))
+            })
+        })
+    }
+
     /// Where the walls and doors stand.
     #[inline]
     pub fn layout(&self) -> Layout {
@@ -188,5 +200,43 @@ impl Maze {
     #[inline]
     pub fn goal(&self) -> Goal {
         self.goal
+    }
+
+    /// The maze in the layout [`Layout::Tiles`], as the `grid` format needs it. Each edge becomes
+    /// a cell of its own, so every walk takes twice the steps. A maze of tiles is just copied.
+    ///
+    /// # Errors
+    /// If that makes more than [`Maze::MAX_CELLS`] cells.
+    pub fn to_tiles(&self) -> Result<Self, BuildError> {
+        if self.layout() == Layout::Tiles {
+            return Ok(self.clone());
+        }
+        let between = |a: Cell, b: Cell| {
+            let (a, b) = (self.position(a), self.position(b));
+            (a.row + b.row, a.column + b.column)
+        };
+        let mut tiles = MazeBuilder::new(2 * self.rows - 1, 2 * self.columns - 1)?;
+        for (cell, way) in self.inner_edges() {
+            let (gate, at) = (self.gate(cell, way), between(cell, self.step(cell, way)));
+            if let Some(slot) = gate.slot() {
+                tiles.door_tile(at, self.label(slot))?;
+            } else if gate == Gate::WALL {
+                tiles.wall_tile(at)?;
+            }
+            if way == Direction::Down && at.1 > 0 {
+                tiles.wall_tile((at.0, at.1 - 1))?;
+            }
+        }
+        for (cell, label) in self.labelled_keys() {
+            tiles.key(between(cell, cell), label)?;
+        }
+        for &cell in &self.starts {
+            tiles.start(between(cell, cell))?;
+        }
+        for &cell in &self.exits {
+            tiles.exit(between(cell, cell))?;
+        }
+        tiles.goal(self.goal);
+        tiles.build()
     }
 }

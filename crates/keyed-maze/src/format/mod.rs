@@ -1,0 +1,31 @@
+//! The two text formats: `edges`, a list of numbers, and `grid`, a map in ASCII.
+//!
+//! The readers take UTF-8, do their own buffering, and yield one maze at a time. They stop after
+//! the first error.
+//!
+//! ```
+//! use keyed_maze::format::{EdgesReader, GridOptions, GridReader};
+//!
+//! let mut mazes = EdgesReader::new("2 2 0  1  1 1 1 2 0  0".as_bytes());
+//! assert_eq!(mazes.next().unwrap()?.cell_count(), 4);
+//!
+//! let mut mazes = GridReader::new("@.a\n#A^\n".as_bytes(), GridOptions::default());
+//! assert_eq!(mazes.next().unwrap()?.exits().len(), 1);
+//! # Ok::<(), keyed_maze::format::ReadError>(())
+//! ```
+
+mod edges;
+mod error;
+mod grid;
+mod json_rows;
+mod legend;
+mod map;
+mod numbers;
+mod source;
+mod write;
+
+pub use edges::EdgesReader;
+pub use error::{Cause, ParseError, ReadError};
+pub use grid::{GridOptions, GridReader, looks_like_grid};
+pub use legend::{Legend, LegendError};
+pub use write::{WriteError, write_edges, write_grid};

@@ -1,0 +1,203 @@
+//! Reads white-space-separated numbers, a record of a few at a time.
+
+use std::io::{self, Read};
+
+use wide::u8x16;
+
+use super::error::{CONTEXT, Cause, Line, ReadError};
+use super::source::{Source, leading_blank};
+
+/// The bytes that [`quick_record`] classifies at once.
+const WINDOW: usize = 32;
+
+pub(super) struct Numbers<R> {
+    source: Source<R>,
+    /// Line ends that have left the window. The rest are counted only for an error.
+    lines_dropped: u64,
+    /// The line and the closing text of the last number, once it has left the window.
+    last_seen: Option<(u64, Vec<u8>)>,
+}
+
+impl<R: Read> Numbers<R> {
+    pub(super) fn new(input: R) -> Self {
+        Self { source: Source::new(input), lines_dropped: 0, last_seen: None }
+    }
+
+    /// Reads `count` records of `N` numbers, and hands each to `take`. The names are for errors.
+    #[inline]
+    pub(super) fn records<const N: usize>(
+        &mut self,
+        mut count: u32,
+        names: &[&'static str; N],
+        mut take: impl FnMut([u32; N]) -> Result<(), Cause>,
+    ) -> Result<(), ReadError> {
+        while count > 0 {
+            let mut rest = self.source.unread();
+            let mut outcome = Ok(());
+            while count > 0
+                && outcome.is_ok()
+                && let Some((record, length)) = rest.first_chunk().and_then(quick_record)
+            {
+                rest = &rest[length..];
+                count -= 1;
+                outcome = take(record);
+            }
+            self.source.at = self.source.bytes().len() - rest.len();
+            if count > 0 && outcome.is_ok() {
+                count -= 1;
+                outcome = take(self.record(names)?);
+            }
+            outcome.map_err(|cause| self.blame(N, cause))?;
+        }
+        Ok(())
+    }
+
+    /// Reads one record, however it is spaced, and waits for no input beyond its end.
+    pub(super) fn record<const N: usize>(
+        &mut self,
+        names: &[&'static str; N],
+    ) -> Result<[u32; N], ReadError> {
+        let mut record = [0; N];
+        for (number, name) in record.iter_mut().zip(names) {
+            *number = self.number(name)?;
+        }
+        Ok(record)
+    }
+
+    /// Skips blanks, and tells whether anything follows them.
+    pub(super) fn more(&mut self) -> io::Result<bool> {
+        self.last_seen = None;
+        let mut skipped = 0;
+        loop {
+            while let Some(length) = leading_blank(&self.source.unread()[skipped..]) {
+                skipped += length;
+            }
+            if begins_whole_character(&self.source.unread()[skipped..]) {
+                self.source.at += skipped;
+                return Ok(true);
+            }
+            // Should nothing follow, the fault lies with the last number and not with the blanks.
+            if self.last_seen.is_none() {
+                let (line, end) = self.line();
+                self.last_seen = Some((line.number, line.text[..end].to_vec()));
+            }
+            self.source.at += std::mem::take(&mut skipped);
+            if !self.refill()? {
+                return Ok(!self.source.unread().is_empty());
+            }
+        }
+    }
+
+    fn number(&mut self, expected: &'static str) -> Result<u32, ReadError> {
+        if !self.more()? {
+            let (number, text) = self.last_seen.take().unwrap_or((1, Vec::new()));
+            return Err(Line { number, text: &text }.fault(Cause::CutShort { expected }));
+        }
+        let (mut value, mut length) = (0u64, 0);
+        loop {
+            let rest = &self.source.unread()[length..];
+            let whole = begins_whole_character(rest);
+            match rest.first().copied() {
+                Some(digit @ b'0'..=b'9') if value <= u32::MAX.into() => {
+                    value = value * 10 + u64::from(digit - b'0');
+                    length += 1;
+                }
+                _ if whole => break,
+                _ => {
+                    if !self.refill()? {
+                        break;
+                    }
+                }
+            }
+        }
+        let rest = &self.source.unread()[length..];
+        match u32::try_from(value) {
+            Ok(value) if rest.is_empty() || leading_blank(rest).is_some() => {
+                self.source.at += length;
+                Ok(value)
+            }
+            _ => {
+                let (line, start) = self.line();
+                let word = line.text[start..].iter().take_while(|b| !b.is_ascii_whitespace());
+                Err(line.fault_at(start..start + word.count(), Cause::NotANumber { expected }))
+            }
+        }
+    }
+
+    /// An error that blames the last `count` numbers, as far as they are on one line.
+    #[cold]
+    pub(super) fn blame(&self, count: usize, cause: impl Into<Cause>) -> ReadError {
+        let (line, end) = self.line();
+        let mut before = &line.text[..end];
+        for _ in 0..count {
+            before = before.trim_ascii_end();
+            let digits = before.iter().rev().take_while(|b| b.is_ascii_digit()).count();
+            before = &before[..before.len() - digits];
+        }
+        line.fault_at(before.len()..end, cause)
+    }
+
+    /// The text round the reading position, within its line, and that position in it.
+    fn line(&self) -> (Line<'_>, usize) {
+        let (bytes, at) = (self.source.bytes(), self.source.at);
+        let in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
+        let before = bytes[..at].iter().rev().take(2 * CONTEXT).take_while(in_line).count();
+        let after = bytes[at..].iter().take(2 * CONTEXT).take_while(in_line).count();
+        let number = 1 + self.lines_dropped + count_lines(&bytes[..at]);
+        (Line { number, text: &bytes[at - before..at + after] }, before)
+    }
+
+    fn refill(&mut self) -> io::Result<bool> {
+        let done = self.source.at.saturating_sub(2 * CONTEXT);
+        self.lines_dropped += count_lines(&self.source.bytes()[..done]);
+        self.source.refill(done)
+    }
+}
+
+fn count_lines(text: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', text).count() as u64
+}
+
+/// Whether enough of `text` has arrived to tell a blank, of up to three bytes, from anything else.
+#[inline]
+fn begins_whole_character(text: &[u8]) -> bool {
+    text.first().is_some_and(|&first| text.len() >= (first.leading_ones() as usize).clamp(1, 3))
+}
+
+/// The usual record: `N` numbers of up to four digits that end within the window, with only ASCII
+/// white space round them. Gives the numbers and the bytes that they take, or `None` for all else.
+#[inline(always)]
+fn quick_record<const N: usize>(text: &[u8; WINDOW + 4]) -> Option<([u32; N], usize)> {
+    let (mut digits, mut blanks) = (0, 0);
+    for (half, &bytes) in text.as_chunks::<16>().0.iter().enumerate() {
+        let bytes = u8x16::from(bytes);
+        let within = |low: u8, high: u8| {
+            let offset = bytes - u8x16::splat(low);
+            offset.min(u8x16::splat(high - low)).simd_eq(offset)
+        };
+        let blank = within(b'\t', b'\r') | bytes.simd_eq(u8x16::splat(b' '));
+        digits |= within(b'0', b'9').to_bitmask() << (16 * half);
+        blanks |= blank.to_bitmask() << (16 * half);
+    }
+    let mut starts: u32 = digits & !(digits << 1);
+    let mut ends: u32 = !digits & (digits << 1);
+    let mut record = [0; N];
+    let mut end = 0;
+    for number in &mut record {
+        if ends == 0 || starts == 0 {
+            return None;
+        }
+        let start = starts.trailing_zeros();
+        end = ends.trailing_zeros();
+        let word = u32::from_le_bytes(*text[start as usize..].first_chunk()?);
+        // The shift pushes out what follows the number, and puts zeros before it.
+        let word = word.wrapping_shl(start.wrapping_sub(end).wrapping_mul(8)) & 0x0f0f_0f0f;
+        let pairs = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
+        *number = pairs.wrapping_mul(100 << 16 | 1) >> 16;
+        starts &= starts - 1;
+        ends &= ends - 1;
+    }
+    let twos = digits & digits >> 1;
+    let unusual = !(digits | blanks) | (twos & twos >> 2 & digits >> 4);
+    (unusual << (31 - end) == 0).then_some((record, end as usize))
+}
