@@ -3,8 +3,10 @@
 pub mod format;
 pub mod generate;
 mod model;
+mod solve;
 
 pub use model::{
     BuildError, Cell, Direction, Gate, Goal, Key, KeySet, Label, Layout, Maze, MazeBuilder,
     Position, Slot,
 };
+pub use solve::{Answer, Guide, Route, Searched, Solver, Strategy, Verdict, Walk, space};

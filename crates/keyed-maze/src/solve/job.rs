@@ -1,0 +1,113 @@
+//! The accounts of one maze: what its searches may spend, and what they have spent.
+
+use std::marker::PhantomData;
+
+use search_core::{Limits, Meter, Observer, Progress, Reason, Search, Stats, algorithm::Algorithm};
+
+use super::{
+    Answer, Route, Searched, Verdict, Walk,
+    space::{Stance, Terrain},
+};
+use crate::Cell;
+
+type OnProgress<'w> = dyn FnMut(&Progress<u32>) + 'w;
+
+#[derive(Default)]
+pub(super) struct Watchers<'w> {
+    pub(super) expansion: Option<&'w mut dyn FnMut(Cell)>,
+    pub(super) progress: Option<&'w mut OnProgress<'w>>,
+}
+
+/// The solving of one maze, which may take several searches.
+pub(super) struct Job<'j, 'w> {
+    limits: &'j Limits,
+    pub(super) keep_walk: bool,
+    watchers: &'j mut Watchers<'w>,
+    /// Pays for the tables that are kept beside the searches.
+    pub(super) meter: Meter,
+    stats: Stats,
+    searched: Searched,
+    lower_bound: u32,
+}
+
+impl<'j, 'w> Job<'j, 'w> {
+    pub(super) fn new(limits: &'j Limits, keep_walk: bool, watchers: &'j mut Watchers<'w>) -> Self {
+        let (meter, stats) = (limits.meter(), Stats::default());
+        Self {
+            limits,
+            keep_walk,
+            watchers,
+            meter,
+            stats,
+            searched: Searched::Nothing,
+            lower_bound: 0,
+        }
+    }
+
+    /// Whether the memory budget has `bytes` to spare just now.
+    pub(super) fn can_afford(&self, bytes: usize) -> bool {
+        self.limits.meter().charge(bytes).is_ok()
+    }
+
+    /// Runs `search`, whose states stand on `terrain`, within what is left of the limits.
+    pub(super) fn run<T: Terrain, S: Stance>(
+        &mut self,
+        terrain: &T,
+        mut search: Search<impl Algorithm<State = S, Cost = u32>>,
+    ) -> Result<Verdict, Reason> {
+        let mut limits = self.limits.clone();
+        limits.expansions = limits.expansions.map(|most| most.saturating_sub(self.stats.expanded));
+        search.set_limits(limits);
+        let mut relay =
+            Relay { watchers: self.watchers, terrain, before: self.stats, stance: PhantomData };
+        let outcome = search.run_observed(&mut relay).expect("steps are never negative");
+        self.stats = self.stats.then(outcome.stats);
+        self.searched = Searched::Cells;
+        match outcome.verdict {
+            search_core::Verdict::Found(found) => {
+                let walk = found.path.map(|path| Walk::retrace(terrain, &path));
+                Ok(Verdict::Found {
+                    route: Route { steps: found.cost, walk },
+                    optimal: found.optimal,
+                })
+            }
+            search_core::Verdict::NoPath => Ok(Verdict::NoPath),
+            search_core::Verdict::GaveUp(gave_up) => {
+                self.lower_bound = self.lower_bound.max(gave_up.lower_bound);
+                Err(gave_up.reason)
+            }
+        }
+    }
+
+    pub(super) fn answer(self, verdict: Result<Verdict, Reason>) -> Answer {
+        let Self { mut stats, searched, lower_bound, .. } = self;
+        stats.peak_bytes += self.meter.peak();
+        let gave_up = |reason| Verdict::GaveUp { reason, lower_bound, best_known: None };
+        Answer { verdict: verdict.unwrap_or_else(gave_up), stats, searched }
+    }
+}
+
+/// Tells a solver's watchers what the engine does.
+struct Relay<'r, 'w, T, S> {
+    watchers: &'r mut Watchers<'w>,
+    terrain: &'r T,
+    before: Stats,
+    stance: PhantomData<S>,
+}
+
+impl<T: Terrain, S: Stance> Observer<S, u32> for Relay<'_, '_, T, S> {
+    #[inline]
+    fn expanded(&mut self, state: &S, _cost: u32) {
+        if let Some(watcher) = &mut self.watchers.expansion {
+            state.spots().for_each(|spot| watcher(self.terrain.cell(spot)));
+        }
+    }
+
+    fn progress(&mut self, progress: &Progress<u32>) {
+        if let Some(watcher) = &mut self.watchers.progress {
+            let mut progress = *progress;
+            progress.stats = self.before.then(progress.stats);
+            watcher(&progress);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! A solution, cell by cell.
+
+use super::space::{Stance, Terrain};
+use crate::Cell;
+
+/// The steps of every walker, in an order in which they can be taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Walk {
+    starts: Vec<Cell>,
+    /// The cell that each step ends on, and who takes it.
+    cells: Vec<Cell>,
+    walkers: Vec<u8>,
+}
+
+impl Walk {
+    /// Expands a path of [`Walkers`](super::space::Walkers) or [`Pickers`](super::space::Pickers)
+    /// over `terrain`.
+    pub fn retrace<S: Stance>(terrain: &impl Terrain, path: &[S]) -> Self {
+        let (mut cells, mut walkers) = (Vec::new(), Vec::new());
+        for [before, after] in path.array_windows() {
+            if let Some(walker) = before.walkers().find(|&w| before.spot(w) != after.spot(w)) {
+                terrain.retrace(before.spot(walker), after.spot(walker), before.keys(), &mut cells);
+                walkers.resize(cells.len(), walker as u8);
+            }
+        }
+        Self { starts: terrain.maze().starts().to_vec(), cells, walkers }
+    }
+
+    /// Each step in turn: the number of the walker, and the cell that they step onto.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = (usize, Cell)> + Clone {
+        self.walkers.iter().zip(&self.cells).map(|(&walker, &cell)| (walker.into(), cell))
+    }
+
+    /// For each walker, the cells walked, from their start on.
+    pub fn paths(&self) -> Vec<Vec<Cell>> {
+        let mut paths: Vec<_> = self.starts.iter().map(|&start| vec![start]).collect();
+        self.steps().for_each(|(walker, cell)| paths[walker].push(cell));
+        paths
+    }
+}
