@@ -17,6 +17,7 @@ pub mod algorithm;
 mod cost;
 mod hardware;
 mod heuristic;
+pub mod layered;
 mod limits;
 mod memory;
 mod observer;

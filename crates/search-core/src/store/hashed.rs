@@ -25,11 +25,33 @@ pub struct Hashed<S> {
     room: usize,
     /// A hash shifted by this is its first slot.
     shift: u32,
+    /// How many such stores share the cache.
+    parts: usize,
 }
 
 impl<S> Hashed<S> {
     pub(crate) fn new() -> Self {
-        Self { states: Vec::new(), hashes: Vec::new(), slots: Vec::new(), room: 0, shift: 63 }
+        Self::part_of(1)
+    }
+
+    /// One of `parts` stores that hold a search's states between them.
+    pub(crate) fn part_of(parts: usize) -> Self {
+        let (states, hashes, slots) = (Vec::new(), Vec::new(), Vec::new());
+        Self { states, hashes, slots, room: 0, shift: 63, parts }
+    }
+
+    /// How many more states fit before the table is rebuilt.
+    pub(crate) fn spare(&self) -> usize {
+        self.room.saturating_sub(self.states.len())
+    }
+
+    /// Drops the first `count` states, so that the others' ids fall by `count`. Nothing can be
+    /// found until `reserve` has rebuilt the table.
+    pub(crate) fn discard(&mut self, count: usize) {
+        self.states.drain(..count);
+        self.hashes.drain(..count.min(self.hashes.len()));
+        self.slots.clear();
+        self.room = 0;
     }
 }
 
@@ -82,8 +104,8 @@ impl<S: Eq + Hash> Hashed<S> {
     fn grow(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
         check_ids(self.states.len(), additional)?;
         let mut slots = self.slots.len().max(FIRST_SLOTS);
-        while room_in(slots) < self.states.len() + additional {
-            slots *= if slots < 0x4_0000 { 4 } else { 2 };
+        while room_in(slots * self.parts) / self.parts < self.states.len() + additional {
+            slots *= if slots * self.parts < 0x4_0000 { 4 } else { 2 };
         }
         if slots > self.slots.capacity() {
             // The arena can rebuild the table, so the old one goes before the new one is touched.
@@ -95,7 +117,7 @@ impl<S: Eq + Hash> Hashed<S> {
         self.slots.clear();
         self.slots.resize(slots, EMPTY);
         self.shift = u64::BITS - slots.ilog2();
-        self.room = room_in(slots).min(super::NO_ID as usize);
+        self.room = (room_in(slots * self.parts) / self.parts).min(super::NO_ID as usize);
         self.refill();
         Ok(())
     }
