@@ -1,0 +1,90 @@
+//! The list of a cluster's processes.
+
+use std::{net::SocketAddr, num::NonZeroU16, str::FromStr};
+
+use crate::Peer;
+
+/// The address of each process, parsed from one `host:port` a line.
+///
+/// Blank lines, and what follows a `#`, count for nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hosts(Vec<String>);
+
+/// A fault in a list of hosts.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+#[non_exhaustive]
+pub struct HostsError {
+    /// The line, from 1.
+    pub line: usize,
+    cause: String,
+}
+
+impl Hosts {
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn peer(&self, process: usize) -> Peer {
+        Peer { process, address: self.0[process].clone() }
+    }
+}
+
+impl FromStr for Hosts {
+    type Err = HostsError;
+
+    fn from_str(text: &str) -> Result<Self, HostsError> {
+        let mut addresses = Vec::new();
+        for (line, text) in (1..).zip(text.lines()) {
+            let text = text.split_once('#').map_or(text, |(before, _)| before);
+            let address = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
+            let cause = if address.is_empty() {
+                continue;
+            } else if !is_host_and_port(address) {
+                "is not `host:port`, with a port from 1 to 65535"
+            } else if address.parse().is_ok_and(|a: SocketAddr| a.ip().is_unspecified()) {
+                "names no one machine: give the address by which the others reach it"
+            } else if addresses.iter().any(|known| known == address) {
+                "stands twice, but each process needs an address of its own"
+            } else {
+                addresses.push(address.to_owned());
+                continue;
+            };
+            return Err(HostsError { line, cause: format!("{address:?} {cause}") });
+        }
+        if addresses.is_empty() {
+            return Err(HostsError { line: 1, cause: "there is no `host:port` here".to_owned() });
+        }
+        Ok(Self(addresses))
+    }
+}
+
+fn is_host_and_port(address: &str) -> bool {
+    let Some((host, port)) = address.rsplit_once(':') else { return false };
+    let is_name =
+        !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+    port.parse::<NonZeroU16>().is_ok() && (is_name || address.parse::<SocketAddr>().is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_list_as_people_type_it() {
+        let hosts =
+            "# rack 1\r\n  node-1.lan:7000 \r\n\r\n[::1]:7001\t# spare\r\n127.0.0.1:9\r\n\x1a";
+        let expected = ["node-1.lan:7000", "[::1]:7001", "127.0.0.1:9"].map(String::from);
+        assert_eq!(hosts.parse(), Ok(Hosts(expected.into())));
+    }
+
+    #[test]
+    fn names_the_line_of_a_fault() {
+        for fault in ["b", "b:", ":1", "b:0", "b:65536", "b:1 c:2", "::1", "0.0.0.0:1", "a:1"] {
+            let error = format!("a:1\n\n{fault}\n").parse::<Hosts>().unwrap_err();
+            assert_eq!(error.line, 3);
+            assert!(error.to_string().contains(fault));
+        }
+        assert!("\n# none\n".parse::<Hosts>().is_err());
+    }
+}

@@ -1,0 +1,174 @@
+//! Clusters on loopback, with a thread for each process. The command line's tests start real ones.
+
+use std::{
+    net::{TcpListener, TcpStream},
+    ops::ControlFlow,
+    thread,
+    time::Duration,
+};
+
+use search_cluster::{Cluster, Error, Hosts, Settings};
+use search_core::{Limits, Query, Reason, StateSpace, Unit, Verdict};
+
+const SWITCHES: u32 = 17;
+
+/// A move turns one switch on, so layer `k` has "17 choose `k`" states.
+struct Switches;
+
+impl StateSpace for Switches {
+    type State = u32;
+    type Move = u32;
+    type Cost = Unit;
+
+    fn successors(&self, on: &u32, mut emit: impl FnMut(u32, u32, Unit)) {
+        (0..SWITCHES).for_each(|switch| emit(switch, on | 1 << switch, Unit));
+    }
+}
+
+fn binomials() -> Vec<u64> {
+    let n = u64::from(SWITCHES);
+    (0..=n).map(|k| (0..k).fold(1, |product, i| product * (n - i) / (i + 1))).collect()
+}
+
+fn free_addresses(count: usize) -> Vec<String> {
+    let held: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
+    held.iter().map(|listener| listener.local_addr().unwrap().to_string()).collect()
+}
+
+fn hosts(addresses: &[String]) -> Hosts {
+    addresses.join("\n").parse().unwrap()
+}
+
+fn settings(threads: usize, patience: u64) -> Settings {
+    let mut settings = Settings::default();
+    (settings.threads, settings.patience) = (threads, Duration::from_secs(patience));
+    settings
+}
+
+fn in_parallel<T: Send>(processes: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        let work = &work;
+        let threads: Vec<_> = (0..processes).map(|p| scope.spawn(move || work(p))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+/// What `work` returns in each process of a new cluster. Process `i` offers `i + 2` threads.
+fn on_cluster<T: Send>(processes: usize, work: impl Fn(usize, &mut Cluster) -> T + Sync) -> Vec<T> {
+    let hosts = hosts(&free_addresses(processes));
+    in_parallel(processes, |process| {
+        work(process, &mut Cluster::join(&hosts, process, settings(process + 2, 60)).unwrap())
+    })
+}
+
+fn count(cluster: &mut Cluster, limits: Limits) -> (Vec<u64>, Option<Reason>) {
+    let search = Query::new(Switches, 0).limits(limits).layered().threads(0);
+    let mut layers = Vec::new();
+    let ended = search.across(cluster.agree(&"count").unwrap()).count(|_, states| {
+        layers.push(states);
+        ControlFlow::Continue(())
+    });
+    (layers, ended.err())
+}
+
+#[test]
+fn counts_and_paths_are_right_for_any_number_of_processes() {
+    for processes in 1..=3 {
+        on_cluster(processes, |_, cluster| {
+            assert_eq!(cluster.seat().threads, 2);
+            assert_eq!(count(cluster, Limits::default()), (binomials(), None));
+            for goal in [0_u32, 0b101, 0x1_7f7e, 1 << SWITCHES] {
+                let query = Query::new(Switches, 0).goal(|&on| on == goal);
+                let outcome = query.layered().across(cluster.agree(&goal).unwrap()).run();
+                if goal >> SWITCHES != 0 {
+                    assert_eq!(outcome.verdict, Verdict::NoPath);
+                    continue;
+                }
+                let moves = outcome.path().unwrap().moves(&Switches);
+                assert_eq!(outcome.cost(), Some(goal.count_ones()));
+                assert_eq!(moves.iter().map(|switch| 1 << switch).sum::<u32>(), goal);
+            }
+            assert_eq!(cluster.bytes_sent() > 100_000, processes > 1);
+        });
+    }
+}
+
+#[test]
+fn one_limit_of_memory_stops_all_and_the_next_search_runs() {
+    on_cluster(2, |process, cluster| {
+        // Before the states are dealt out, while they are, and after.
+        for bytes in (0..12).map(|step| step * 80_000) {
+            let limits = Limits::default().max_memory(if process == 1 { bytes } else { 1 << 30 });
+            let (layers, reason) = count(cluster, limits);
+            assert_eq!(reason, Some(Reason::Memory));
+            assert!(binomials().starts_with(&layers));
+        }
+        assert_eq!(count(cluster, Limits::default()), (binomials(), None));
+    });
+}
+
+#[test]
+fn a_limit_on_expansions_counts_those_of_all() {
+    on_cluster(3, |_, cluster| {
+        let query = Query::new(Switches, 0).limits(Limits::default().max_expansions(60_001));
+        let outcome = query.layered().across(cluster.agree(&()).unwrap()).run();
+        assert!(
+            matches!(outcome.verdict, Verdict::GaveUp(end) if end.reason == Reason::Expansions)
+        );
+        assert_eq!(outcome.stats.expanded, 60_001);
+    });
+}
+
+#[test]
+fn all_refuse_when_one_has_another_search() {
+    for error in on_cluster(3, |process, cluster| cluster.agree(&(process == 2)).err()) {
+        assert!(matches!(error, Some(Error::Disagreement(_))), "{error:?}");
+    }
+}
+
+#[test]
+fn a_peer_that_leaves_is_lost() {
+    on_cluster(2, |process, cluster| {
+        if process == 1 {
+            cluster.agree(&"count").unwrap();
+        } else {
+            assert_eq!(count(cluster, Limits::default()).1, Some(Reason::Cancelled));
+            assert!(matches!(cluster.check(), Err(Error::Lost(peer, _)) if peer.process == 1));
+        }
+    });
+}
+
+#[test]
+fn a_peer_that_never_comes_is_named() {
+    let errors = in_parallel(2, |process| {
+        Cluster::join(&hosts(&free_addresses(2)), process, settings(1, 1)).err()
+    });
+    for (process, error) in errors.into_iter().enumerate() {
+        assert!(matches!(error, Some(Error::Absent(peer, _)) if peer.process == 1 - process));
+    }
+}
+
+#[test]
+fn another_list_of_hosts_is_refused() {
+    let addresses = free_addresses(3);
+    let join = |p| Cluster::join(&hosts(&addresses[..2 + p]), p, settings(1, 60)).err();
+    assert_eq!(in_parallel(2, join), [Some(Error::Stranger), Some(Error::Stranger)]);
+}
+
+#[test]
+fn a_silent_caller_and_a_busy_peer_do_no_harm() {
+    let addresses = free_addresses(2);
+    in_parallel(2, |process| {
+        let _caller = (process == 1).then(|| {
+            loop {
+                match TcpStream::connect(&addresses[0]) {
+                    Ok(caller) => break caller,
+                    Err(_) => thread::sleep(Duration::from_millis(5)),
+                }
+            }
+        });
+        let mut cluster = Cluster::join(&hosts(&addresses), process, settings(1, 3)).unwrap();
+        thread::sleep(Duration::from_millis(3500 * process as u64));
+        assert_eq!(count(&mut cluster, Limits::default()), (binomials(), None));
+    });
+}
