@@ -1,0 +1,119 @@
+//! What a search found, with the puzzle's own types erased.
+#![allow(dead_code)]
+
+use std::fmt;
+
+use search_core::{Outcome, Path, Reason, Stats};
+use serde::Serialize;
+
+pub(crate) struct Answer {
+    pub(crate) verdict: Verdict,
+    pub(crate) stats: Stats,
+    /// A word for the space that was searched, or "none" if the answer took no search.
+    pub(crate) searched: &'static str,
+}
+
+pub(crate) enum Verdict {
+    Found { route: Route, optimal: bool },
+    NoPath,
+    GaveUp { reason: Reason, lower_bound: Cost, best_known: Option<Route> },
+}
+
+/// A way to the goal.
+pub(crate) struct Route {
+    pub(crate) cost: Cost,
+    /// Absent if only the cost was wanted.
+    pub(crate) steps: Option<Steps>,
+}
+
+pub(crate) enum Steps {
+    /// The name of each move and, if boards were wanted, the board after it.
+    Moves { names: Vec<String>, boards: Vec<Board> },
+    /// Row-major cells of a map: where each walker starts, and then who steps where.
+    Walk { columns: u32, starts: Vec<u32>, steps: Vec<(usize, u32)> },
+}
+
+/// A small board, row by row: each cell has its piece's name, or is empty, or is `#` for a wall.
+#[derive(Clone)]
+pub(crate) struct Board {
+    pub(crate) columns: usize,
+    pub(crate) cells: Vec<String>,
+}
+
+impl Answer {
+    /// The engine's outcome. `steps` describes the path, if the search kept one.
+    pub(crate) fn new<S, C: Into<Cost>>(
+        outcome: Outcome<S, C>,
+        searched: &'static str,
+        steps: impl FnOnce(Path<S>) -> Steps,
+    ) -> Self {
+        let verdict = match outcome.verdict {
+            search_core::Verdict::Found(found) => Verdict::Found {
+                route: Route { cost: found.cost.into(), steps: found.path.map(steps) },
+                optimal: found.optimal,
+            },
+            search_core::Verdict::NoPath => Verdict::NoPath,
+            search_core::Verdict::GaveUp(gave_up) => Verdict::GaveUp {
+                reason: gave_up.reason,
+                lower_bound: gave_up.lower_bound.into(),
+                best_known: None,
+            },
+        };
+        Self { verdict, stats: outcome.stats, searched }
+    }
+
+    /// A verdict that took no search.
+    pub(crate) fn at_once(verdict: Verdict) -> Self {
+        Self { verdict, stats: Stats::default(), searched: "none" }
+    }
+
+    /// The solution, if one was found.
+    pub(crate) fn route(&self) -> Option<&Route> {
+        match &self.verdict {
+            Verdict::Found { route, .. } => Some(route),
+            Verdict::NoPath | Verdict::GaveUp { .. } => None,
+        }
+    }
+
+    /// What ended the search, if a limit did.
+    pub(crate) fn gave_up(&self) -> Option<Reason> {
+        match self.verdict {
+            Verdict::GaveUp { reason, .. } => Some(reason),
+            Verdict::Found { .. } | Verdict::NoPath => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Cost {
+    Count(u64),
+    Length(f64),
+}
+
+impl From<u8> for Cost {
+    fn from(count: u8) -> Self {
+        Self::Count(count.into())
+    }
+}
+
+impl From<u32> for Cost {
+    fn from(count: u32) -> Self {
+        Self::Count(count.into())
+    }
+}
+
+impl From<f64> for Cost {
+    fn from(length: f64) -> Self {
+        Self::Length(length)
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Length(length) => write!(f, "{length:.6}"),
+        }
+    }
+}

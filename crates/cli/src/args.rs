@@ -1,0 +1,130 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser};
+use keyed_maze::format::Legend;
+
+use crate::puzzle::Puzzle;
+use crate::puzzles::PUZZLES;
+use crate::strategy::{Algorithm, Heuristic};
+
+const EXAMPLES: &str = "\
+Examples:
+  statespace maze.txt                                  The fewest steps, or -1 if there is no way
+  statespace --json --timeout 2s mazes/*.txt           With paths and counts, two seconds a case
+  statespace --legend start=S,exit=E,floor=space m.txt A map with other symbols
+
+Exit status:
+  0  every case was answered, -1 included
+  1  a file could not be read or written
+  2  bad usage or bad input
+  3  a limit ended a case, which is printed as ?";
+
+/// Finds shortest solutions to keyed mazes and other puzzles.
+///
+/// Prints one line a case: the cost, -1 if there is no solution, or ? if a limit ended the search.
+#[derive(Parser)]
+#[command(name = "statespace", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, args_override_self = true)]
+pub(crate) struct Cli {
+    #[command(flatten)]
+    pub(crate) solve: SolveArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct SolveArgs {
+    /// Write one JSON object a case, with its path and statistics
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+    #[command(flatten)]
+    pub(crate) strategy: StrategyArgs,
+    #[command(flatten)]
+    pub(crate) limits: LimitArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct InputArgs {
+    /// Files of puzzles. With none, or for -, standard input is read
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// The format of the files [default: edges or grid by the first line, movingai for .scen]
+    #[arg(long, value_parser = formats())]
+    pub(crate) format: Option<&'static Puzzle>,
+    /// What counts as solved: exit or keys for a grid, blank-first or blank-last for tiles
+    #[arg(long, value_parser = goals(), hide_possible_values = true)]
+    pub(crate) goal: Option<String>,
+    /// Other symbols for a grid's start, exit, wall and floor, as in start=A,exit=B,floor=space
+    #[arg(long, value_name = "ROLE=SYMBOL,...")]
+    pub(crate) legend: Option<Legend>,
+    /// Turn a grid's start and the eight cells round it into four walled-off starts
+    #[arg(long)]
+    pub(crate) split_start: bool,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Strategy")]
+pub(crate) struct StrategyArgs {
+    /// The search algorithm [default: the fastest exact one for the puzzle]
+    #[arg(long)]
+    pub(crate) algo: Option<Algorithm>,
+    #[command(flatten)]
+    pub(crate) guide: GuideArgs,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Strategy")]
+pub(crate) struct GuideArgs {
+    /// What guides astar, idastar and greedy [default: best]
+    #[arg(long)]
+    pub(crate) heuristic: Option<Heuristic>,
+    /// Multiply the estimates of astar by W, at least 1. Above 1 the result need not be shortest
+    #[arg(long, value_name = "W", value_parser = weight, allow_negative_numbers = true)]
+    pub(crate) weight: Option<f64>,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Limits for each case")]
+pub(crate) struct LimitArgs {
+    /// Give up after expanding N states
+    #[arg(long, value_name = "N")]
+    pub(crate) max_states: Option<u64>,
+    /// Give up at this much memory, as in 512MiB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size::parse_size(text))]
+    pub(crate) max_memory: Option<u64>,
+    /// Give up after this long, as in 1.5s, 200ms or 2m
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub(crate) timeout: Option<Duration>,
+}
+
+fn formats() -> impl TypedValueParser<Value = &'static Puzzle> {
+    let names = PUZZLES.iter().map(|puzzle| PossibleValue::new(puzzle.format).help(puzzle.about));
+    PossibleValuesParser::new(names).try_map(|name| {
+        PUZZLES.iter().copied().find(|puzzle| puzzle.format == name).ok_or("no such format")
+    })
+}
+
+fn goals() -> PossibleValuesParser {
+    let mut goals: Vec<_> = PUZZLES.iter().flat_map(|puzzle| puzzle.goals).copied().collect();
+    goals.sort_unstable();
+    goals.dedup();
+    PossibleValuesParser::new(goals)
+}
+
+fn weight(text: &str) -> Result<f64, &'static str> {
+    let weight = text.parse().ok().filter(|weight| (1.0..f64::INFINITY).contains(weight));
+    weight.ok_or("a weight is a number of at least 1")
+}
+
+/// A bare number is seconds, as for `timeout` and `sleep`.
+fn duration(text: &str) -> Result<Duration, String> {
+    match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
+    }
+}

@@ -1,0 +1,3 @@
+//! One module a command. None knows one puzzle from another.
+
+pub(crate) mod solve;

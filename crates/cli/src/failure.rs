@@ -1,0 +1,144 @@
+//! What went wrong, how it is shown, and the exit status that it leads to.
+
+use std::fmt::{Display, Write};
+use std::io;
+use std::ops::Range;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::output::{self, printable};
+
+/// The exit statuses above 0. The lowest one that occurs wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Io = 1,
+    BadInput = 2,
+    GaveUp = 3,
+}
+
+static STATUS: AtomicU8 = AtomicU8::new(u8::MAX);
+
+pub(crate) fn raise(status: Status) {
+    STATUS.fetch_min(status as u8, Relaxed);
+}
+
+pub(crate) fn exit_code() -> ExitCode {
+    match STATUS.load(Relaxed) {
+        // What a shell reports for a process that SIGINT ended.
+        _ if crate::interrupt::happened() => ExitCode::from(130),
+        u8::MAX => ExitCode::SUCCESS,
+        status => ExitCode::from(status),
+    }
+}
+
+/// An error to show to the user.
+#[derive(Debug)]
+#[must_use]
+pub(crate) struct Failure(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    status: Status,
+    cause: String,
+    file: Option<String>,
+    line: Option<u64>,
+    excerpt: Option<(String, Range<usize>)>,
+    help: Option<String>,
+}
+
+impl Failure {
+    pub(crate) fn new(status: Status, cause: impl Display) -> Self {
+        let cause = cause.to_string();
+        Self(Box::new(Details { status, cause, file: None, line: None, excerpt: None, help: None }))
+    }
+
+    /// The options make no sense, by themselves or for this puzzle.
+    pub(crate) fn usage(cause: impl Display) -> Self {
+        Self::new(Status::BadInput, cause)
+    }
+
+    /// A line of the input is at fault.
+    pub(crate) fn at_line(line: u64, cause: impl Display) -> Self {
+        let mut failure = Self::usage(cause);
+        failure.0.line = Some(line);
+        failure
+    }
+
+    /// Names the file, unless another one is named already.
+    pub(crate) fn in_file(mut self, file: impl Display) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    /// Quotes the line, and points at the bytes `span` of it.
+    pub(crate) fn quoting(mut self, text: String, span: Range<usize>) -> Self {
+        self.0.excerpt = Some((text, span)).filter(|(text, _)| !text.is_empty());
+        self
+    }
+
+    /// Says what to try instead.
+    pub(crate) fn help(mut self, help: impl Display) -> Self {
+        self.0.help = Some(help.to_string());
+        self
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        self.0.status
+    }
+
+    pub(crate) fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// Prints it, and sets the exit status.
+    pub(crate) fn report(self) {
+        const RED: Style = AnsiColor::Red.on_default().bold();
+        const BLUE: Style = AnsiColor::BrightBlue.on_default().bold();
+        const BOLD: Style = Style::new().bold();
+        let Details { status, cause, file, line, excerpt, help } = *self.0;
+        raise(status);
+
+        let number = line.map(|line| line.to_string()).unwrap_or_default();
+        let place = match (file, line) {
+            (Some(file), Some(line)) => format!("{file}:{line}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, _) => String::new(),
+        };
+        let mut text =
+            format!("{RED}error{RED:#}: {BOLD}{}{BOLD:#}\n", printable(&(place + &cause)));
+        let gutter = " ".repeat(number.len());
+        if let Some((line, span)) = excerpt {
+            let width = |part: Option<&str>| printable(part.unwrap_or_default()).width();
+            let indent = " ".repeat(width(line.get(..span.start)));
+            let carets = "^".repeat(width(line.get(span)).max(1));
+            _ = writeln!(text, "{BLUE} {number} |{BLUE:#} {}", printable(&line));
+            _ = writeln!(text, "{BLUE} {gutter} |{BLUE:#} {indent}{RED}{carets}{RED:#}");
+        }
+        if let Some(help) = help {
+            _ = writeln!(
+                text,
+                "{BLUE} {gutter} ={BLUE:#} {BOLD}help{BOLD:#}: {}",
+                printable(&help)
+            );
+        }
+        output::to_stderr(&text);
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::new(Status::Io, error)
+    }
+}
+
+impl<E: Display> From<search_puzzles::ReadError<E>> for Failure {
+    fn from(error: search_puzzles::ReadError<E>) -> Self {
+        match error {
+            search_puzzles::ReadError::Io(error) => error.into(),
+            search_puzzles::ReadError::Invalid { line, cause } => Self::at_line(line as u64, cause),
+        }
+    }
+}

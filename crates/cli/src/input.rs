@@ -1,0 +1,228 @@
+//! From file names to cases: opening, decoding, and telling the format.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Cursor, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::args::InputArgs;
+use crate::failure::{Failure, Status};
+use crate::puzzle::{Case, Cases, Puzzle, Source};
+use crate::puzzles::{self, PUZZLES};
+use crate::{interrupt, output};
+
+/// The most text that is read to tell the format.
+const LONGEST_HEAD: usize = 1 << 20;
+
+/// Where a case comes from.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    /// As it was given; `-` for standard input.
+    pub(crate) file: Arc<str>,
+    /// Counted from 1 in each file.
+    pub(crate) case: u64,
+}
+
+impl Origin {
+    pub(crate) fn file_name(&self) -> &str {
+        if &*self.file == "-" { "<stdin>" } else { &self.file }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, case {}", self.file_name(), self.case)
+    }
+}
+
+/// A case, with what a command needs to know about it.
+pub(crate) struct Item<T> {
+    pub(crate) origin: Origin,
+    pub(crate) case: Box<dyn Case>,
+    /// What the command chose for this file's puzzle, such as a strategy.
+    pub(crate) plan: T,
+}
+
+/// The cases of all files, in order. After a failure it goes on with the next file.
+///
+/// `plan` is asked once a file, before any case is read, and may refuse the puzzle.
+pub(crate) fn cases<T: Clone + Send>(
+    args: &InputArgs,
+    plan: impl Fn(&Puzzle) -> Result<T, Failure> + Send,
+) -> impl Iterator<Item = Result<Item<T>, Failure>> + Send {
+    let stdin = args.files.is_empty().then_some(Path::new("-"));
+    let mut paths = args.files.iter().map(PathBuf::as_path).chain(stdin);
+    let mut current = None;
+    std::iter::from_fn(move || {
+        while !interrupt::happened() {
+            let file = match &mut current {
+                Some(file) => file,
+                None => match OpenFile::new(paths.next()?, args, &plan) {
+                    Ok(file) => current.insert(file),
+                    Err(failure) => return Some(Err(failure)),
+                },
+            };
+            let item = file.next(args);
+            if !matches!(item, Some(Ok(_))) {
+                current = None;
+            }
+            if item.is_some() {
+                return item;
+            }
+        }
+        None
+    })
+}
+
+struct OpenFile<'a, T> {
+    origin: Origin,
+    path: Option<&'a Path>,
+    puzzle: &'static Puzzle,
+    /// The first of its text, for a hint if the format proves wrong.
+    head: Arc<[u8]>,
+    cases: Cases,
+    plan: T,
+}
+
+impl<'a, T: Clone> OpenFile<'a, T> {
+    fn new(
+        path: &'a Path,
+        args: &InputArgs,
+        plan: impl Fn(&Puzzle) -> Result<T, Failure>,
+    ) -> Result<Self, Failure> {
+        let origin = Origin { file: path.to_string_lossy().into(), case: 0 };
+        let path = Some(path).filter(|&path| path != "-");
+        let open = || {
+            let named = args.format.or_else(|| puzzles::implied(path, args));
+            // Options that are wrong for a named format are refused before any input is awaited.
+            if let Some(puzzle) = named {
+                check_options(puzzle, args)?;
+                plan(puzzle)?;
+            }
+            let mut text = open_text(path)?;
+            let (head, puzzle) = read_head(&mut text, named)?;
+            check_options(puzzle, args)?;
+            let plan = plan(puzzle)?;
+            let text = Box::new(Cursor::new(Arc::clone(&head)).chain(text));
+            let cases = (puzzle.read)(Source { text, path }, args)?;
+            Ok(Self { origin: origin.clone(), path, puzzle, head, cases, plan })
+        };
+        open().map_err(|failure: Failure| failure.in_file(origin.file_name()))
+    }
+
+    fn next(&mut self, args: &InputArgs) -> Option<Result<Item<T>, Failure>> {
+        self.origin.case += 1;
+        Some(match self.cases.next()? {
+            Ok(case) => Ok(Item { origin: self.origin.clone(), case, plan: self.plan.clone() }),
+            Err(failure) => {
+                let failure = failure.in_file(self.origin.file_name());
+                let doubtful = self.origin.case == 1 && failure.status() == Status::BadInput;
+                match doubtful.then(|| self.other_format(args)).flatten() {
+                    Some(format) => Err(failure.help(format!("this reads as --format {format}"))),
+                    None => Err(failure),
+                }
+            }
+        })
+    }
+
+    /// Another format whose reader accepts the head, as far as that goes.
+    fn other_format(&self, args: &InputArgs) -> Option<&'static str> {
+        let lines = self.head.split(|&byte| byte == b'\n').count() as u64;
+        let is_cut = |failure: Failure| {
+            self.head.len() > HEAD_STEP / 2
+                && failure.line().is_some_and(|line| line + 1 >= lines.max(4))
+        };
+        let accepts = |puzzle: &Puzzle| {
+            let goal = puzzle.goals.first().filter(|_| !puzzle.has_legend).map(|&goal| goal.into());
+            let args = InputArgs { goal, split_start: false, ..args.clone() };
+            let text = Box::new(Cursor::new(Arc::clone(&self.head)));
+            let first = (puzzle.read)(Source { text, path: self.path }, &args).ok()?.next()?;
+            Some(first.map_or_else(is_cut, |_| true))
+        };
+        let mut others = PUZZLES.iter().filter(|other| other.format != self.puzzle.format);
+        others.find(|other| accepts(other) == Some(true)).map(|other| other.format)
+    }
+}
+
+/// Refuses options that `puzzle` would otherwise ignore.
+fn check_options(puzzle: &Puzzle, args: &InputArgs) -> Result<(), Failure> {
+    let refuse = |option: &str, fits: &dyn Fn(&Puzzle) -> bool| {
+        let formats: Vec<_> = PUZZLES.iter().filter(|p| fits(p)).map(|p| p.format).collect();
+        let cause = format!("{option} does not fit the format {}", puzzle.format);
+        Err(Failure::usage(cause).help(format!("it is for --format {}", formats.join(" or "))))
+    };
+    match args.goal.as_deref() {
+        Some(goal) if !puzzle.goals.contains(&goal) => {
+            refuse(&format!("--goal {goal}"), &|other| other.goals.contains(&goal))
+        }
+        _ if puzzle.has_legend => Ok(()),
+        _ if args.legend.is_some() => refuse("--legend", &|other| other.has_legend),
+        _ if args.split_start => refuse("--split-start", &|other| other.has_legend),
+        _ => Ok(()),
+    }
+}
+
+/// The text of a file or of standard input, as UTF-8.
+fn open_text(path: Option<&Path>) -> io::Result<impl Read + Send + use<>> {
+    let bytes: Box<dyn Read + Send> = match path {
+        Some(path) if path.is_file() => Box::new(File::open(path)?),
+        Some(path) => Box::new(Stream(interrupt::waiting(|| File::open(path))?)),
+        None if stdin_is_file() => Box::new(io::stdin()),
+        None => {
+            if io::stdin().is_terminal() {
+                let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+                output::note(&format!(
+                    "waiting for a puzzle on standard input: paste one and press {end}, or see --help"
+                ));
+            }
+            Box::new(Stream(io::stdin()))
+        }
+    };
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
+#[cfg(unix)]
+fn stdin_is_file() -> bool {
+    use std::os::fd::AsFd;
+    let file = io::stdin().as_fd().try_clone_to_owned().map(File::from);
+    file.and_then(|file| file.metadata()).is_ok_and(|metadata| metadata.is_file())
+}
+
+#[cfg(not(unix))]
+fn stdin_is_file() -> bool {
+    false
+}
+
+/// A pipe or a terminal, whose other end may wait for our answers before it sends more.
+struct Stream<R>(R);
+
+impl<R: Read> Read for Stream<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        interrupt::waiting(|| self.0.read(buffer))
+    }
+}
+
+const HEAD_STEP: usize = 4096;
+
+/// Reads until the first line is in and the format shows.
+fn read_head(
+    text: &mut impl Read,
+    named: Option<&'static Puzzle>,
+) -> io::Result<(Arc<[u8]>, &'static Puzzle)> {
+    let mut head = Vec::new();
+    loop {
+        let known = head.len();
+        head.resize(known + known.max(HEAD_STEP), 0);
+        let count = text.read(&mut head[known..])?;
+        head.truncate(known + count);
+        let last = count == 0 || head.len() >= LONGEST_HEAD;
+        if (last || head.len() > 3)
+            && let Some(puzzle) = named.or_else(|| puzzles::detected(&head, last))
+        {
+            return Ok((head.into(), puzzle));
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Ctrl-C. The first one ends the search in hand as "gave up" and keeps the answers so far.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
+
+static CANCELLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static WAITING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+pub(crate) fn install() {
+    // In this order: a second Ctrl-C, or one during a wait, ends the process the usual way.
+    // Should registering fail, every Ctrl-C does.
+    _ = flag::register_conditional_default(SIGINT, cancel_flag())
+        .and_then(|_| flag::register_conditional_default(SIGINT, Arc::clone(&WAITING)))
+        .and_then(|_| flag::register(SIGINT, cancel_flag()));
+}
+
+/// The flag that Ctrl-C sets.
+pub(crate) fn cancel_flag() -> Arc<AtomicBool> {
+    Arc::clone(&CANCELLED)
+}
+
+pub(crate) fn happened() -> bool {
+    CANCELLED.load(SeqCst)
+}
+
+/// Does something that may block and cannot look at the flag, with the answers so far flushed.
+pub(crate) fn waiting<T>(wait: impl FnOnce() -> T) -> T {
+    crate::output::flush();
+    WAITING.store(true, SeqCst);
+    let result = wait();
+    WAITING.store(false, SeqCst);
+    result
+}

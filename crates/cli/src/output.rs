@@ -1,0 +1,94 @@
+//! Standard output and standard error.
+//!
+//! Answers are gathered, since a write can cost more than a small case does. They are flushed
+//! before anything that may take long: a wait for input, a long search, a message.
+
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anstyle::Style;
+
+use crate::failure::{Failure, Status};
+
+const MOST_BYTES: usize = 32 * 1024;
+const LONGEST_DELAY: Duration = Duration::from_millis(20);
+
+struct Pending {
+    bytes: Vec<u8>,
+    since: Option<Instant>,
+}
+
+static PENDING: Mutex<Pending> = Mutex::new(Pending { bytes: Vec::new(), since: None });
+
+fn pending() -> MutexGuard<'static, Pending> {
+    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Writes to standard output, soon. If that fails, the process ends: quietly for a closed pipe.
+pub(crate) fn write(bytes: &[u8]) {
+    let mut pending = pending();
+    pending.bytes.extend_from_slice(bytes);
+    pending.since.get_or_insert_with(Instant::now);
+    drop(pending);
+    flush_if_due();
+}
+
+/// Flushes what is large or has waited long.
+pub(crate) fn flush_if_due() {
+    let pending = pending();
+    let late = pending.since.is_some_and(|since| since.elapsed() >= LONGEST_DELAY);
+    if late || pending.bytes.len() >= MOST_BYTES {
+        send(pending);
+    }
+}
+
+pub(crate) fn flush() {
+    send(pending());
+}
+
+fn send(mut pending: MutexGuard<'_, Pending>) {
+    if pending.since.take().is_none() {
+        return;
+    }
+    crate::progress::erase();
+    let mut stdout = io::stdout().lock();
+    let sent = stdout.write_all(&pending.bytes).and_then(|()| stdout.flush());
+    pending.bytes.clear();
+    drop((stdout, pending));
+    match sent {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            Failure::from(error).in_file("standard output").report();
+            std::process::exit(Status::Io as i32);
+        }
+    }
+}
+
+/// Writes styled text to standard error, after the answers so far. Colour goes only to a terminal.
+pub(crate) fn to_stderr(text: &str) {
+    flush();
+    crate::progress::erase();
+    // There is nowhere left to report a failure of standard error.
+    _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Tells the user something that is not an error.
+pub(crate) fn note(text: &str) {
+    const BOLD: Style = Style::new().bold();
+    to_stderr(&format!("{BOLD}note{BOLD:#}: {}\n", printable(text)));
+}
+
+/// `text` with everything escaped that would steer a terminal or not show on it.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            '"' | '\'' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown
+}

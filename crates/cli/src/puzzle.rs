@@ -1,0 +1,101 @@
+//! The one interface through which every command sees every puzzle.
+
+use std::io::Read;
+use std::path::Path;
+
+use search_core::algorithm::Algorithm as Engine;
+use search_core::{Limits, Observer, Outcome, Progress, Search};
+
+use crate::answer::{Answer, Board, Cost};
+use crate::args::InputArgs;
+use crate::failure::Failure;
+use crate::progress::Ticker;
+use crate::strategy::{Algorithm, Heuristic, Strategy};
+
+/// A kind of puzzle in one format. Each has a line in [`crate::puzzles::PUZZLES`].
+pub(crate) struct Puzzle {
+    /// Its name for `--format`.
+    pub(crate) format: &'static str,
+    /// Its line in `--help`.
+    pub(crate) about: &'static str,
+    /// A file extension that implies the format.
+    pub(crate) extension: Option<&'static str>,
+    /// What `--goal` may be. Anything else is refused before `read` is called.
+    pub(crate) goals: &'static [&'static str],
+    /// Whether `--legend` and `--split-start` apply.
+    pub(crate) has_legend: bool,
+    /// The algorithms that fit. The first is the default: the fastest exact one.
+    pub(crate) algorithms: &'static [Algorithm],
+    /// The heuristics that its informed algorithms take.
+    pub(crate) heuristics: &'static [Heuristic],
+    /// Starts to read a file. What its cases share, such as a map or tables, the iterator keeps.
+    pub(crate) read: fn(Source, &InputArgs) -> Result<Cases, Failure>,
+}
+
+/// One file's text.
+pub(crate) struct Source<'a> {
+    /// UTF-8 without a byte-order mark, and not buffered.
+    pub(crate) text: Box<dyn Read + Send>,
+    /// `None` for standard input.
+    #[allow(dead_code)]
+    pub(crate) path: Option<&'a Path>,
+}
+
+/// The cases of one file. Nothing is asked of it after a failure, which gets the file's name later.
+pub(crate) type Cases = Box<dyn Iterator<Item = Result<Box<dyn Case>, Failure>> + Send>;
+
+/// One puzzle to solve.
+#[allow(dead_code)]
+pub(crate) trait Case: Send + Sync {
+    /// Searches by a strategy that the puzzle offers. It may be called many times, on any thread.
+    fn solve(&self, strategy: Strategy, run: &mut Run) -> Answer;
+
+    /// What counts as solved, as a phrase such as "slide the red car to the right edge".
+    fn goal(&self) -> String;
+
+    /// The start, for a puzzle that is played on a small board.
+    fn board(&self) -> Option<Board> {
+        None
+    }
+}
+
+/// How much of a solution is wanted. Each level takes in the ones before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(dead_code)]
+pub(crate) enum Keep {
+    Cost,
+    Steps,
+    Boards,
+}
+
+/// The terms of one search.
+pub(crate) struct Run<'a> {
+    pub(crate) limits: Limits,
+    pub(crate) keep: Keep,
+    /// To be told of progress, which [`Run::search`] sees to.
+    pub(crate) ticker: Ticker,
+    /// For a heat map: to be called with the row-major cell of each state that is expanded.
+    pub(crate) on_expansion: Option<&'a mut dyn FnMut(u32)>,
+}
+
+impl Run<'_> {
+    pub(crate) fn new(limits: Limits, keep: Keep) -> Self {
+        Self { limits, keep, ticker: Ticker::new(), on_expansion: None }
+    }
+
+    /// Runs a search of the engine within the limits, and shows its progress.
+    #[allow(dead_code)]
+    pub(crate) fn search<A>(&mut self, mut search: Search<A>) -> Outcome<A::State, A::Cost>
+    where
+        A: Engine<Cost: Into<Cost> + Copy>,
+    {
+        search.set_limits(self.limits.clone());
+        search.run_observed(&mut self.ticker).expect("no puzzle has a negative cost")
+    }
+}
+
+impl<S, C: Into<Cost> + Copy> Observer<S, C> for Ticker {
+    fn progress(&mut self, progress: &Progress<C>) {
+        self.tick(&progress.stats, progress.lower_bound.into());
+    }
+}

@@ -1,0 +1,145 @@
+//! Keyed mazes, in the formats `edges` and `grid`.
+
+use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, ReadError};
+use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Solver};
+use search_core::Progress;
+
+use crate::answer::{Answer, Route, Steps, Verdict};
+use crate::failure::Failure;
+use crate::puzzle::{Case, Cases, Keep, Puzzle, Run};
+use crate::strategy::{Algorithm, Heuristic, Strategy};
+
+pub(super) static EDGES: Puzzle = Puzzle {
+    format: "edges",
+    about: "Keyed mazes as numbers: a size, the walls and doors between cells, and the keys",
+    extension: None,
+    goals: &["exit"],
+    has_legend: false,
+    algorithms: ALGORITHMS,
+    heuristics: HEURISTICS,
+    read: |source, _| Ok(cases(EdgesReader::new(source.text))),
+};
+
+pub(super) static GRID: Puzzle = Puzzle {
+    format: "grid",
+    about: "Keyed mazes in ASCII: # wall, . floor, @ start, ^ exit, a-z keys, A-Z doors",
+    extension: None,
+    goals: &["exit", "keys"],
+    has_legend: true,
+    algorithms: ALGORITHMS,
+    heuristics: HEURISTICS,
+    read: |source, args| {
+        let mut options = GridOptions::default();
+        options.legend = args.legend.clone().unwrap_or_default();
+        options.goal =
+            args.goal.as_ref().map(|goal| if goal == "keys" { Goal::Keys } else { Goal::Exit });
+        options.split_start = args.split_start;
+        Ok(cases(GridReader::new(source.text, options)))
+    },
+};
+
+const ALGORITHMS: &[Algorithm] = {
+    use Algorithm::{Astar, Bfs, Dfs, Dijkstra, Greedy, Idastar, ZeroOneBfs};
+    &[Astar, Bfs, ZeroOneBfs, Dijkstra, Idastar, Greedy, Dfs]
+};
+const HEURISTICS: &[Heuristic] = &[Heuristic::Best, Heuristic::Manhattan, Heuristic::None];
+
+fn cases(mazes: impl Iterator<Item = Result<Maze, ReadError>> + Send + 'static) -> Cases {
+    Box::new(mazes.map(|maze| Ok(Box::new(maze?) as Box<dyn Case>)))
+}
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        let error = match error {
+            ReadError::Io(error) => return error.into(),
+            ReadError::Parse(error) => *error,
+        };
+        let failure = Self::at_line(error.line, error.cause).quoting(error.excerpt, error.span);
+        let help = match error.cause {
+            Cause::UnknownSymbol { symbol: ' ', .. } => {
+                "if spaces are floor, add --legend floor=space"
+            }
+            Cause::UnknownSymbol { symbol: '\0' | '\u{fffd}', .. } => {
+                "this is not UTF-8 text, nor UTF-16 with a byte-order mark"
+            }
+            Cause::UnknownSymbol { .. } | Cause::Maze(BuildError::NoStart) => {
+                "a grid has # walls, . floor, @ starts, ^ exits, a-z keys and A-Z doors; \
+                 name other symbols as in --legend start=S,exit=E"
+            }
+            Cause::Maze(BuildError::NoGoal) => {
+                "if the exit is not ^, name it as in --legend exit=E"
+            }
+            Cause::Maze(BuildError::SeveralRobotsToExit) => "to collect the keys, add --goal keys",
+            _ => return failure,
+        };
+        failure.help(help)
+    }
+}
+
+impl Case for Maze {
+    fn solve(&self, strategy: Strategy, run: &mut Run) -> Answer {
+        let Run { limits, keep, ticker, on_expansion, .. } = run;
+        let mut tick = |now: &Progress<u32>| ticker.tick(&now.stats, now.lower_bound.into());
+        let mut heat = on_expansion.as_mut().map(|watcher| |cell: Cell| watcher(cell.0));
+        let mut solver = Solver::new()
+            .strategy(maze_strategy(strategy))
+            .limits(limits.clone())
+            .keep_walk(*keep >= Keep::Steps)
+            .on_progress(&mut tick);
+        if let Some(heat) = &mut heat {
+            solver = solver.on_expansion(heat);
+        }
+        erase(self, solver.solve(self))
+    }
+
+    fn goal(&self) -> String {
+        match Maze::goal(self) {
+            Goal::Exit => "reach an exit",
+            Goal::Keys => "collect one key of each kind",
+        }
+        .to_owned()
+    }
+}
+
+fn maze_strategy(strategy: Strategy) -> keyed_maze::Strategy {
+    use keyed_maze::Strategy as Maze;
+    let guide = match strategy.heuristic {
+        Heuristic::Best => Guide::Best,
+        Heuristic::Manhattan => Guide::Manhattan,
+        Heuristic::None => Guide::None,
+    };
+    match (strategy.algorithm, strategy.weight) {
+        (Algorithm::Bfs, _) => Maze::Bfs,
+        (Algorithm::ZeroOneBfs, _) => Maze::ZeroOneBfs,
+        (Algorithm::Dijkstra, _) => Maze::Dijkstra,
+        (Algorithm::Astar, None) => Maze::AStar(guide),
+        (Algorithm::Astar, Some(weight)) => Maze::WeightedAStar(guide, weight),
+        (Algorithm::Idastar, _) => Maze::IdaStar(guide),
+        (Algorithm::Greedy, _) => Maze::Greedy(guide),
+        (Algorithm::Dfs, _) => Maze::Dfs,
+        (other, _) => unreachable!("mazes do not offer {other:?}"),
+    }
+}
+
+fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {
+    let route = |route: keyed_maze::Route| Route {
+        cost: route.steps.into(),
+        steps: route.walk.map(|walk| Steps::Walk {
+            columns: maze.columns(),
+            starts: maze.starts().iter().map(|cell| cell.0).collect(),
+            steps: walk.steps().map(|(walker, cell)| (walker, cell.0)).collect(),
+        }),
+    };
+    let verdict = match answer.verdict {
+        keyed_maze::Verdict::Found { route: found, optimal } => {
+            Verdict::Found { route: route(found), optimal }
+        }
+        keyed_maze::Verdict::NoPath => Verdict::NoPath,
+        keyed_maze::Verdict::GaveUp { reason, lower_bound, best_known } => Verdict::GaveUp {
+            reason,
+            lower_bound: lower_bound.into(),
+            best_known: best_known.map(route),
+        },
+    };
+    Answer { verdict, stats: answer.stats, searched: answer.searched.name() }
+}
