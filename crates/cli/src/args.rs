@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use keyed_maze::format::Legend;
 
+use crate::commands::Command;
 use crate::puzzle::Puzzle;
 use crate::puzzles::PUZZLES;
 use crate::strategy::{Algorithm, Heuristic};
@@ -30,6 +31,8 @@ Exit status:
 #[command(name = "statespace", version, after_help = EXAMPLES, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, args_override_self = true)]
 pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
     #[command(flatten)]
     pub(crate) solve: SolveArgs,
 }

@@ -23,7 +23,7 @@ use args::Cli;
 fn main() -> ExitCode {
     let cli = Cli::parse();
     interrupt::install();
-    if let Err(failure) = commands::solve::run(&cli.solve) {
+    if let Err(failure) = commands::run(&cli) {
         failure.report();
     }
     output::flush();

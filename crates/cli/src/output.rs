@@ -34,6 +34,21 @@ pub(crate) fn write(bytes: &[u8]) {
     flush_if_due();
 }
 
+/// [`write`] as a writer, which therefore never fails.
+pub(crate) struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        write(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        flush();
+        Ok(())
+    }
+}
+
 /// Flushes what is large or has waited long.
 pub(crate) fn flush_if_due() {
     let pending = pending();

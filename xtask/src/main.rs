@@ -1,0 +1,20 @@
+//! Chores for contributors, run as `cargo xtask`.
+
+mod cargo;
+mod corpus;
+
+use clap::Parser;
+
+/// Chores for contributors.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Check the release build against folders of puzzles with known answers
+    Corpus(corpus::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Corpus(args) => corpus::run(&args),
+    }
+}
