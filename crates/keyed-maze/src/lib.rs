@@ -9,4 +9,7 @@ pub use model::{
     BuildError, Cell, Direction, Gate, Goal, Key, KeySet, Label, Layout, Maze, MazeBuilder,
     Position, Slot,
 };
-pub use solve::{Answer, Guide, Route, Searched, Solver, Strategy, Verdict, Walk, space};
+pub use solve::{
+    Answer, Contraction, Guide, Passage, Place, Route, Searched, Solver, Strategy, Verdict, Walk,
+    space,
+};

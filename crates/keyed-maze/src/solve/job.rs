@@ -7,6 +7,7 @@ use search_core::{Limits, Meter, Observer, Progress, Reason, Search, Stats, algo
 use super::{
     Answer, Route, Searched, Verdict, Walk,
     space::{Stance, Terrain},
+    survey::Survey,
 };
 use crate::Cell;
 
@@ -28,6 +29,8 @@ pub(super) struct Job<'j, 'w> {
     stats: Stats,
     searched: Searched,
     lower_bound: u32,
+    /// A walk to offer if the job gives up.
+    pub(super) best_known: Option<Route>,
 }
 
 impl<'j, 'w> Job<'j, 'w> {
@@ -41,6 +44,7 @@ impl<'j, 'w> Job<'j, 'w> {
             stats,
             searched: Searched::Nothing,
             lower_bound: 0,
+            best_known: None,
         }
     }
 
@@ -49,20 +53,44 @@ impl<'j, 'w> Job<'j, 'w> {
         self.limits.meter().charge(bytes).is_ok()
     }
 
+    /// The limits for work that expands no (spot, keys) state.
+    pub(super) fn flood_limits(&self) -> Limits {
+        let mut limits = self.limits.clone();
+        limits.expansions = None;
+        limits
+    }
+
+    /// Fails if time is up or the job is cancelled.
+    pub(super) fn check(&self) -> Result<(), Reason> {
+        self.limits.check()
+    }
+
     /// Runs `search`, whose states stand on `terrain`, within what is left of the limits.
-    pub(super) fn run<T: Terrain, S: Stance>(
+    pub(super) fn run<T: Survey, S: Stance>(
         &mut self,
+        terrain: &T,
+        search: Search<impl Algorithm<State = S, Cost = u32>>,
+    ) -> Result<Verdict, Reason> {
+        self.run_for(u64::MAX, terrain, search)
+    }
+
+    /// The same, and for no more than `allowance` expansions.
+    pub(super) fn run_for<T: Survey, S: Stance>(
+        &mut self,
+        allowance: u64,
         terrain: &T,
         mut search: Search<impl Algorithm<State = S, Cost = u32>>,
     ) -> Result<Verdict, Reason> {
-        let mut limits = self.limits.clone();
-        limits.expansions = limits.expansions.map(|most| most.saturating_sub(self.stats.expanded));
+        let limits = self.limits.clone();
+        let left =
+            limits.expansions.map_or(u64::MAX, |most| most.saturating_sub(self.stats.expanded));
+        let limits = limits.max_expansions(left.min(allowance));
         search.set_limits(limits);
-        let mut relay =
-            Relay { watchers: self.watchers, terrain, before: self.stats, stance: PhantomData };
-        let outcome = search.run_observed(&mut relay).expect("steps are never negative");
+        let mut reporter =
+            Reporter { watchers: self.watchers, terrain, before: self.stats, stance: PhantomData };
+        let outcome = search.run_observed(&mut reporter).expect("steps are never negative");
         self.stats = self.stats.then(outcome.stats);
-        self.searched = Searched::Cells;
+        self.searched = T::SEARCHED;
         match outcome.verdict {
             search_core::Verdict::Found(found) => {
                 let walk = found.path.map(|path| Walk::retrace(terrain, &path));
@@ -80,22 +108,22 @@ impl<'j, 'w> Job<'j, 'w> {
     }
 
     pub(super) fn answer(self, verdict: Result<Verdict, Reason>) -> Answer {
-        let Self { mut stats, searched, lower_bound, .. } = self;
+        let Self { mut stats, searched, lower_bound, best_known, .. } = self;
         stats.peak_bytes += self.meter.peak();
-        let gave_up = |reason| Verdict::GaveUp { reason, lower_bound, best_known: None };
+        let gave_up = |reason| Verdict::GaveUp { reason, lower_bound, best_known };
         Answer { verdict: verdict.unwrap_or_else(gave_up), stats, searched }
     }
 }
 
 /// Tells a solver's watchers what the engine does.
-struct Relay<'r, 'w, T, S> {
+struct Reporter<'r, 'w, T, S> {
     watchers: &'r mut Watchers<'w>,
     terrain: &'r T,
     before: Stats,
     stance: PhantomData<S>,
 }
 
-impl<T: Terrain, S: Stance> Observer<S, u32> for Relay<'_, '_, T, S> {
+impl<T: Terrain, S: Stance> Observer<S, u32> for Reporter<'_, '_, T, S> {
     #[inline]
     fn expanded(&mut self, state: &S, _cost: u32) {
         if let Some(watcher) = &mut self.watchers.expansion {

@@ -1,15 +1,23 @@
 //! Solving a maze through the engine.
 
 mod answer;
+mod best;
+mod bounds;
+mod contraction;
 mod job;
-mod manhattan;
+pub(crate) mod locks;
 mod plain;
+mod regions;
+mod survey;
 
 pub mod space;
 mod strategy;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub use answer::{Answer, Route, Searched, Verdict};
+pub use contraction::{Contraction, Passage, Place};
 use job::{Job, Watchers};
 use search_core::{Limits, Progress};
 pub use strategy::{Guide, Strategy};
@@ -83,7 +91,10 @@ impl<'w> Solver<'w> {
     /// If the weight of [`Strategy::WeightedAStar`] is below 1 or not finite.
     pub fn solve(&mut self, maze: &Maze) -> Answer {
         let mut job = Job::new(&self.limits, self.keep_walk, &mut self.watchers);
-        let verdict = plain::solve(maze, self.strategy, &mut job);
+        let verdict = match self.strategy {
+            Strategy::AStar(Guide::Best) => best::solve(maze, &mut job),
+            strategy => plain::solve(maze, strategy, &mut job),
+        };
         job.answer(verdict)
     }
 }

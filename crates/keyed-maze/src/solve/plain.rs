@@ -4,8 +4,9 @@ use search_core::{Query, Reason, Scratch, Searcher};
 
 use super::{
     Guide, Strategy, Verdict,
+    bounds::{Bounds, Surveyor},
     job::Job,
-    manhattan::Manhattan,
+    locks::Locks,
     space::{Floor, Pickers, Solo, Stance, Team, Terrain, Walkers},
 };
 use crate::Maze;
@@ -50,10 +51,20 @@ fn search<S: Stance>(
         return uninformed(walkers, Searcher::new(), strategy, job);
     };
     let floor = walkers.terrain();
-    let manhattan = Manhattan::new(floor.maze());
+    let bounds = match guide {
+        Guide::None => Bounds::default(),
+        Guide::Manhattan => Bounds::manhattan(floor.maze()),
+        Guide::Best => {
+            let locks = Locks::new(floor);
+            let Some(surveyor) = Surveyor::new(floor, &locks) else { return Ok(Verdict::NoPath) };
+            let mut bounds = surveyor.quick_bounds(job)?;
+            surveyor.strengthen(&mut bounds, job)?;
+            bounds
+        }
+    };
     let query = Query::new(walkers, walkers.start())
         .goal(|state| walkers.is_goal(state))
-        .heuristic(|state| if guide == Guide::None { 0 } else { manhattan.estimate(state) })
+        .guided_by(bounds)
         .keep_path(job.keep_walk);
     match strategy {
         Strategy::IdaStar(_) => job.run(floor, query.idastar()),

@@ -1,14 +1,16 @@
 //! The heuristic that sees no walls.
 
-use super::space::Stance;
-use crate::{Cell, Goal, KeySet, Maze, Position};
+use crate::{
+    Cell, Goal, KeySet, Maze, Position,
+    solve::{space::Stance, survey::FAR},
+};
 
 /// More cells than this are measured by the rectangle round them, so that an estimate stays quick.
 const MOST_CELLS: usize = 16;
 
 /// The Manhattan distance to an exit, or to the missing key that is farthest from every walker.
-pub(super) struct Manhattan<'m> {
-    maze: &'m Maze,
+pub(super) struct Manhattan {
+    columns: u32,
     errands: Vec<Errand>,
 }
 
@@ -19,8 +21,8 @@ struct Errand {
     areas: Vec<(Position, Position)>,
 }
 
-impl<'m> Manhattan<'m> {
-    pub(super) fn new(maze: &'m Maze) -> Self {
+impl Manhattan {
+    pub(super) fn new(maze: &Maze) -> Self {
         let errand = |done_with, cells: &mut dyn Iterator<Item = Cell>| {
             let mut areas: Vec<_> =
                 cells.map(|cell| maze.position(cell)).map(|at| (at, at)).collect();
@@ -42,7 +44,7 @@ impl<'m> Manhattan<'m> {
                 maze.all_keys().iter().map(|s| errand(s.into(), &mut copies(s))).collect()
             }
         };
-        Self { maze, errands }
+        Self { columns: maze.columns(), errands }
     }
 
     /// The estimate for a state whose spots are cells.
@@ -52,12 +54,16 @@ impl<'m> Manhattan<'m> {
             let row = at.row.max(low.row).min(high.row);
             at.manhattan((row, at.column.max(low.column).min(high.column)).into())
         };
-        let open =
-            self.errands.iter().filter(|errand| (state.keys() & errand.done_with).is_empty());
-        let nearest = |errand: &Errand| {
-            let walkers = state.spots().map(|spot| self.maze.position(Cell(spot.0)));
-            walkers.flat_map(|at| errand.areas.iter().map(move |area| distance(at, area))).min()
-        };
-        open.filter_map(nearest).max().unwrap_or(0)
+        let mut farthest = 0;
+        for errand in self.errands.iter().filter(|e| (state.keys() & e.done_with).is_empty()) {
+            let mut nearest = FAR;
+            for spot in state.spots() {
+                let at = Position { row: spot.0 / self.columns, column: spot.0 % self.columns };
+                nearest =
+                    errand.areas.iter().fold(nearest, |near, area| near.min(distance(at, area)));
+            }
+            farthest = farthest.max(nearest);
+        }
+        if farthest < FAR { farthest } else { 0 }
     }
 }

@@ -1,0 +1,232 @@
+//! A maze as a graph of the places where something happens.
+
+mod links;
+mod rooms;
+
+use links::{Links, bit};
+use petgraph::{
+    graph::{DiGraph, NodeIndex},
+    visit::EdgeRef,
+};
+use rooms::Rooms;
+use search_core::{Limits, Reason};
+
+use super::{
+    job::Job,
+    space::{Spot, Terrain},
+};
+use crate::{Cell, Direction, Goal, KeySet, Maze};
+
+/// A contraction is worth having if it has this many times fewer nodes than the maze has cells.
+const SHRINKAGE: usize = 6;
+/// About what a node and its edges take.
+const BYTES_A_NODE: usize = 256;
+/// A node slows the search about as much as a flood of this many cells.
+const CELLS_A_NODE: usize = 256;
+/// Below this many cell visits, it is not worth looking for a cheaper way to measure the rooms.
+const SMALL_PRICE: usize = 1 << 20;
+
+/// A node of a [`Contraction`]: a start, a key, an exit, a fork, or the edge of an open room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// Where it is.
+    pub cell: Cell,
+    /// The keys that lie there, less those that open no passage and that the goal does not ask for.
+    pub keys: KeySet,
+}
+
+/// An edge of a [`Contraction`]. Each has a twin that leads back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Passage {
+    /// Its steps.
+    pub length: u32,
+    /// The keys of all its doors.
+    pub needs: KeySet,
+    /// The first step of a corridor, or `None` for the way across a room.
+    first_step: Option<Direction>,
+}
+
+/// A maze with its dead ends filled, each corridor made one edge, and each open room replaced by
+/// the distances across it. It is a [`Terrain`] with the same shortest walks as the maze itself.
+#[derive(Debug)]
+pub struct Contraction<'m> {
+    /// Nodes are in the order of their cells.
+    graph: DiGraph<Place, Passage>,
+    links: Links<'m>,
+    rooms: Option<Rooms>,
+}
+
+/// The first, linear-time half of a contraction, which tells what the rest would cost and gain.
+pub(super) struct Draft<'m> {
+    links: Links<'m>,
+    rooms: Option<Rooms>,
+    node_count: usize,
+}
+
+impl<'m> Draft<'m> {
+    /// A draft that contracts corridors only.
+    pub(super) fn new(maze: &'m Maze) -> Self {
+        let links = Links::new(maze);
+        Self { node_count: links.junction_count(), links, rooms: None }
+    }
+
+    /// Whether the graph would be much smaller than the maze.
+    pub(super) fn shrinks(&self) -> bool {
+        self.node_count * SHRINKAGE <= self.links.maze.cell_count()
+    }
+
+    /// Whether so few cells are forks that there can be no room worth looking for.
+    pub(super) fn is_all_corridors(&self) -> bool {
+        let maze = self.links.maze;
+        let landmarks = maze.keys().len() + maze.exits().len() + maze.starts().len();
+        self.shrinks() && self.node_count <= (4 * landmarks).max(maze.cell_count().isqrt() * 4)
+    }
+
+    /// Contracts open rooms as well, in whichever way is cheaper.
+    pub(super) fn with_rooms(self) -> Self {
+        let effort = |draft: &Self| draft.price() + CELLS_A_NODE * draft.node_count;
+        let mut draft = self.with_rooms_ending(false);
+        let (whole, cells) = (effort(&draft), draft.links.maze.cell_count());
+        if whole > SMALL_PRICE.max(4 * cells) {
+            let (rooms, node_count) = (draft.rooms.take(), draft.node_count);
+            draft = draft.with_rooms_ending(true);
+            if effort(&draft) > whole {
+                (draft.rooms, draft.node_count) = (rooms, node_count);
+            }
+        }
+        draft
+    }
+
+    /// Contracts open rooms that end at doors and, if `at_doorways`, at gaps one cell wide.
+    pub(super) fn with_rooms_ending(self, at_doorways: bool) -> Self {
+        let rooms = Rooms::find(&self.links, at_doorways);
+        Self { node_count: rooms.node_count(), rooms: Some(rooms), ..self }
+    }
+
+    /// About how many cells [`finish`](Self::finish) has to flood.
+    pub(super) fn price(&self) -> usize {
+        self.rooms.as_ref().map_or(0, Rooms::price)
+    }
+
+    /// Builds the graph, within the limits of `job`.
+    pub(super) fn finish(self, job: &mut Job) -> Result<Contraction<'m>, Reason> {
+        job.meter.charge(self.node_count * BYTES_A_NODE)?;
+        self.build(&job.flood_limits())
+    }
+
+    pub(super) fn build(self, limits: &Limits) -> Result<Contraction<'m>, Reason> {
+        let Self { mut links, rooms, .. } = self;
+        let maze = links.maze;
+        rooms.iter().for_each(|rooms| rooms.hollow_out(&mut links));
+        let cells = links.junctions();
+        let node = |cell| NodeIndex::new(cells.partition_point(|&other| other < cell));
+        let mut graph = DiGraph::with_capacity(cells.len(), 3 * cells.len());
+        for &cell in &cells {
+            graph.add_node(Place { cell, keys: KeySet::EMPTY });
+        }
+
+        let mut useful = if maze.goal() == Goal::Keys { KeySet::ALL } else { KeySet::EMPTY };
+        let inner = |cell| rooms.as_ref().map_or(0, |rooms| rooms.inner_ways(cell));
+        let mut unfollowed: Vec<_> = cells.iter().map(|&c| links.ways(c) & !inner(c)).collect();
+        for (from, &cell) in graph.node_indices().zip(&cells) {
+            for way in Direction::ALL {
+                if unfollowed[from.index()] & bit(way) == 0 {
+                    continue;
+                }
+                let corridor = links.follow(cell, way, |_| ());
+                let (to, length, needs) = (node(corridor.end), corridor.length, corridor.needs);
+                unfollowed[to.index()] &= !bit(corridor.way_back);
+                if from != to {
+                    graph.add_edge(from, to, Passage { length, needs, first_step: Some(way) });
+                    let first_step = Some(corridor.way_back);
+                    graph.add_edge(to, from, Passage { length, needs, first_step });
+                    useful |= needs;
+                }
+            }
+        }
+        if let Some(rooms) = &rooms {
+            rooms.crossings(maze, limits, |a, b, length| {
+                let passage = Passage { length, needs: KeySet::EMPTY, first_step: None };
+                graph.add_edge(node(a), node(b), passage);
+                graph.add_edge(node(b), node(a), passage);
+            })?;
+        }
+        for key in maze.keys().iter().filter(|key| useful.contains(key.slot)) {
+            graph[node(key.cell)].keys |= key.slot.into();
+        }
+        Ok(Contraction { graph, links, rooms })
+    }
+}
+
+impl<'m> Contraction<'m> {
+    /// Contracts `maze`. An open room takes one flood for each of its keys and ways out.
+    ///
+    /// # Errors
+    /// If `limits` end those floods.
+    pub fn new(maze: &'m Maze, limits: &Limits) -> Result<Self, Reason> {
+        Draft::new(maze).with_rooms().build(limits)
+    }
+
+    /// The graph. Node `i` is [`Spot`] `i`.
+    pub fn graph(&self) -> &DiGraph<Place, Passage> {
+        &self.graph
+    }
+
+    #[inline(always)]
+    pub(super) fn passages_from(&self, spot: Spot) -> impl Iterator<Item = (Spot, &Passage)> {
+        let edges = self.graph.edges(NodeIndex::new(spot.index()));
+        edges.map(|edge| (Spot(edge.target().index() as u32), edge.weight()))
+    }
+}
+
+impl Terrain for Contraction<'_> {
+    type Length = u32;
+
+    #[inline]
+    fn maze(&self) -> &Maze {
+        self.links.maze
+    }
+
+    #[inline]
+    fn spot_count(&self) -> usize {
+        self.graph.node_count()
+    }
+
+    #[inline]
+    fn cell(&self, spot: Spot) -> Cell {
+        self.graph.raw_nodes()[spot.index()].weight.cell
+    }
+
+    fn spot(&self, cell: Cell) -> Spot {
+        Spot(self.graph.raw_nodes().partition_point(|node| node.weight.cell < cell) as u32)
+    }
+
+    #[inline]
+    fn keys_at(&self, spot: Spot) -> KeySet {
+        self.graph.raw_nodes()[spot.index()].weight.keys
+    }
+
+    #[inline(always)]
+    fn passages(&self, spot: Spot, keys: KeySet, mut emit: impl FnMut(Spot, u32)) {
+        for (to, passage) in self.passages_from(spot) {
+            if keys.contains_all(passage.needs) {
+                emit(to, passage.length);
+            }
+        }
+    }
+
+    fn retrace(&self, from: Spot, to: Spot, keys: KeySet, cells: &mut Vec<Cell>) {
+        let open =
+            self.passages_from(from).filter(|&(end, p)| end == to && keys.contains_all(p.needs));
+        let (_, passage) = open.min_by_key(|(_, p)| p.length).expect("a passage joins the spots");
+        match (passage.first_step, &self.rooms) {
+            (Some(way), _) => _ = self.links.follow(self.cell(from), way, |cell| cells.push(cell)),
+            (None, Some(rooms)) => {
+                rooms.retrace(self.maze(), self.cell(from), self.cell(to), cells);
+            }
+            (None, None) => unreachable!("only a room has a passage that is no corridor"),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Which keys lead where, whatever the distance.
+//!
+//! Keys are never lost and every passage leads back, so what can be reached does not depend on the
+//! order of a walk. That makes it a fixed point over the regions that doors part, and a word
+//! carries 64 such questions at once.
+
+use super::{regions::Regions, space::Spot, survey::Survey};
+use crate::{Goal, KeySet, Slot};
+
+/// One bit for each of 64 scenarios.
+pub(crate) type Scenarios = u64;
+/// For each slot, the scenarios in which something holds of it.
+type BySlot = [Scenarios; Slot::LIMIT];
+
+/// The doors between the regions of a maze, and where its keys, starts and exits lie.
+pub(crate) struct Locks {
+    /// The doors of region `r` are `doors[first_door[r]..first_door[r + 1]]`.
+    first_door: Vec<u32>,
+    doors: Vec<(u32, KeySet)>,
+    /// The region of each of the maze's keys, in the maze's order.
+    keys: Vec<(u32, Slot)>,
+    starts: Vec<u32>,
+    /// The regions of the exits, or `None` if the goal is to hold `wanted`.
+    exits: Option<Vec<u32>>,
+    wanted: KeySet,
+}
+
+/// What each scenario can get to.
+pub(crate) struct Reach<'l> {
+    locks: &'l Locks,
+    regions: Vec<Scenarios>,
+    held: BySlot,
+}
+
+impl Locks {
+    pub(super) fn new(terrain: &impl Survey) -> Self {
+        let mut doors = Vec::new();
+        let regions = Regions::sweep(terrain.spot_count(), |spot, joiner| {
+            terrain.earlier_links(
+                Spot(spot),
+                #[inline(always)]
+                |earlier, needs| match needs {
+                    KeySet::EMPTY => joiner.join(earlier.0),
+                    _ => doors.push(([spot, earlier.0], needs)),
+                },
+            );
+        });
+        doors.retain_mut(|(ends, _)| {
+            *ends = ends.map(|spot| regions.of[spot as usize]);
+            ends[0] != ends[1]
+        });
+        let both_ways = || doors.iter().flat_map(|&([a, b], needs)| [(a, b, needs), (b, a, needs)]);
+        let mut first_door = vec![0; regions.count + 1];
+        both_ways().for_each(|(from, ..)| first_door[from as usize] += 1);
+        (0..regions.count).for_each(|region| first_door[region + 1] += first_door[region]);
+        let mut by_region = vec![(0, KeySet::EMPTY); 2 * doors.len()];
+        both_ways().for_each(|(from, to, needs)| {
+            first_door[from as usize] -= 1;
+            by_region[first_door[from as usize] as usize] = (to, needs);
+        });
+
+        let maze = terrain.maze();
+        let region = |&cell: &_| regions.of[terrain.spot(cell).index()];
+        Self {
+            first_door,
+            doors: by_region,
+            keys: maze.keys().iter().map(|key| (region(&key.cell), key.slot)).collect(),
+            starts: maze.starts().iter().map(region).collect(),
+            exits: (maze.goal() == Goal::Exit).then(|| maze.exits().iter().map(region).collect()),
+            wanted: maze.all_keys(),
+        }
+    }
+
+    /// What walkers who take every key that they can get to reach, the same in all scenarios.
+    pub(crate) fn taking_all(&self) -> Reach<'_> {
+        self.spread(|_| !0, [0; _], [!0; _])
+    }
+
+    /// The same, where scenario `i` must leave the keys of slot `i` alone.
+    pub(crate) fn leaving_each(&self) -> Reach<'_> {
+        self.spread(|_| !0, [0; _], std::array::from_fn(|slot| !(1 << slot)))
+    }
+
+    /// What can be reached with no other keys than those `held` from the outset.
+    pub(super) fn holding(&self, held: BySlot) -> Reach<'_> {
+        self.spread(|_| !0, held, [0; _])
+    }
+
+    /// What walker `i` alone can reach in scenario `i`, holding `keys`.
+    pub(super) fn each_walker(&self, keys: KeySet) -> Reach<'_> {
+        let held = std::array::from_fn(|slot| if keys.contains(Slot::new(slot)) { !0 } else { 0 });
+        self.spread(|walker| 1 << walker, held, [0; _])
+    }
+
+    fn spread(
+        &self,
+        starts_in: fn(usize) -> Scenarios,
+        held: BySlot,
+        may_take: BySlot,
+    ) -> Reach<'_> {
+        let mut reach = Reach { locks: self, regions: vec![0; self.first_door.len() - 1], held };
+        for (walker, &start) in self.starts.iter().enumerate() {
+            reach.regions[start as usize] |= starts_in(walker);
+        }
+        // Regions in the order first reached, and those of them whose doors want another look.
+        let mut reached = self.starts.clone();
+        let mut changed = std::collections::VecDeque::new();
+        reach.take_keys(&may_take);
+        loop {
+            changed.extend(reached.iter().copied());
+            while let Some(from) = changed.pop_front() {
+                let (from, here) = (from as usize, reach.regions[from as usize]);
+                let doors = self.first_door[from] as usize..self.first_door[from + 1] as usize;
+                for &(to, needs) in &self.doors[doors] {
+                    let before = reach.regions[to as usize];
+                    let gained = here & !before & reach.holds_all(needs);
+                    if gained != 0 {
+                        reach.regions[to as usize] |= gained;
+                        changed.push_back(to);
+                        reached.extend((before == 0).then_some(to));
+                    }
+                }
+            }
+            if !reach.take_keys(&may_take) {
+                return reach;
+            }
+        }
+    }
+}
+
+impl Reach<'_> {
+    /// The scenarios in which the goal is met.
+    pub(crate) fn goal(&self) -> Scenarios {
+        match &self.locks.exits {
+            Some(exits) => exits.iter().fold(0, |met, &exit| met | self.regions[exit as usize]),
+            None => self.holds_all(self.locks.wanted),
+        }
+    }
+
+    /// The scenarios that get to the maze's key number `key`.
+    pub(crate) fn key(&self, key: usize) -> Scenarios {
+        self.regions[self.locks.keys[key].0 as usize]
+    }
+
+    /// The scenarios that get to the start of `walker`.
+    pub(super) fn start(&self, walker: usize) -> Scenarios {
+        self.regions[self.locks.starts[walker] as usize]
+    }
+
+    /// The keys that some scenario ends up with.
+    pub(crate) fn held(&self) -> KeySet {
+        (self.locks.wanted.iter()).filter(|slot| self.held[slot.index()] != 0).collect()
+    }
+
+    #[inline]
+    fn holds_all(&self, keys: KeySet) -> Scenarios {
+        keys.iter().fold(!0, |all, slot| all & self.held[slot.index()])
+    }
+
+    /// Tells whether any key was new.
+    fn take_keys(&mut self, may_take: &BySlot) -> bool {
+        let mut new = 0;
+        for &(region, slot) in &self.locks.keys {
+            let taken = self.regions[region as usize] & may_take[slot.index()];
+            new |= taken & !self.held[slot.index()];
+            self.held[slot.index()] |= taken;
+        }
+        new != 0
+    }
+}

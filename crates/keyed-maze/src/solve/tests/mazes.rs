@@ -1,0 +1,85 @@
+//! Random mazes of every kind that the model allows, small enough for plain BFS.
+
+use fastrand::Rng;
+use petgraph::unionfind::UnionFind;
+
+use crate::{Goal, Maze, MazeBuilder};
+
+type At = (u32, u32);
+
+/// The maze of `seed`: from open floors to trees, with doors between cells or in them.
+pub(super) fn random_maze(seed: u64) -> Maze {
+    let mut rng = Rng::with_seed(seed);
+    let walkers = [1, 1, 1, 1, 2, 3, 4][rng.usize(..7)];
+    let side = [16, 7, 5, 4][walkers - 1];
+    let (rows, columns) = (rng.u32(1..=side), rng.u32(1..=side));
+    let kinds = rng.u32(1..=if walkers == 1 { 7 } else { 4 });
+    let mut plan = MazeBuilder::new(rows, columns).unwrap();
+    let (open, ring) = ([0.0, 0.0, 0.03, 0.3, 0.7, 0.9, 1.0][rng.usize(..7)], rng.u32(..4));
+    let doors = [0.01, 0.05, 0.3][rng.usize(..3)];
+    // Doors with no key take the first slots, which calls for other bounds and wider states.
+    let mut decoys = (100..100 + [0, 0, 13, 33][rng.usize(..4)]).collect::<Vec<u32>>();
+    let mut floor: Vec<At> =
+        (0..rows * columns).map(|cell| (cell / columns, cell % columns)).collect();
+    rng.shuffle(&mut floor);
+
+    let mut locked = Vec::new();
+    if rng.bool() {
+        let mut edges: Vec<_> =
+            floor.iter().flat_map(|&(r, c)| [((r, c), (r + 1, c)), ((r, c), (r, c + 1))]).collect();
+        edges.retain(|&(_, (row, column))| row < rows && column < columns);
+        rng.shuffle(&mut edges);
+        let mut tree = UnionFind::new(floor.len());
+        for (a, b) in edges {
+            let is_branch = tree.union(a.0 * columns + a.1, b.0 * columns + b.1);
+            let is_in_hall = b.0 < ring && b.1 < ring;
+            if !(is_branch && rng.f32() > 0.01 || is_in_hall || rng.f32() < open) {
+                match decoys.pop() {
+                    Some(decoy) => plan.door(a, b, decoy).unwrap(),
+                    None => plan.wall(a, b).unwrap(),
+                };
+            } else if rng.f32() < doors {
+                locked.push((a, Some(b)));
+            }
+        }
+    } else {
+        let is_solid = |rng: &mut Rng, (row, column): At| match open {
+            0.0 => (row % 2 + column % 2) as f32 * 0.5 > rng.f32() + 0.1,
+            0.3 => (row % 5 == 4 || column % 5 == 4) && rng.f32() < 0.75,
+            _ => rng.f32() < 0.35 * (1.0 - open),
+        };
+        for at in floor.split_off(1) {
+            if is_solid(&mut rng, at) {
+                match decoys.pop() {
+                    Some(decoy) => plan.door_tile(at, decoy).unwrap(),
+                    None => plan.wall_tile(at).unwrap(),
+                };
+            } else if rng.f32() < doors {
+                locked.push((at, None));
+            } else {
+                floor.push(at);
+            }
+        }
+    }
+    for (at, other) in locked {
+        match other {
+            Some(other) => plan.door(at, other, rng.u32(1..=kinds)).unwrap(),
+            None => plan.door_tile(at, rng.u32(1..=kinds)).unwrap(),
+        };
+    }
+
+    let most_copies = [1, 1, 3][rng.usize(..3)];
+    for kind in 1..=kinds {
+        for _ in 0..rng.u32(1..=most_copies) {
+            plan.key(floor[rng.usize(..floor.len())], kind).unwrap();
+        }
+    }
+    for _ in 0..walkers {
+        plan.start(floor[rng.usize(..floor.len())]).unwrap();
+    }
+    for _ in 0..[0, 1, 1, 1, 3][rng.usize(..5)] {
+        plan.exit(floor[rng.usize(..floor.len())]).unwrap();
+    }
+    plan.goal(if walkers == 1 && rng.bool() { Goal::Exit } else { Goal::Keys });
+    plan.build().unwrap()
+}

@@ -1,0 +1,194 @@
+//! Every strategy and every shortcut, held to a plain BFS on random mazes.
+//!
+//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` choose how many mazes, and which.
+
+mod mazes;
+mod oracle;
+
+use mazes::random_maze;
+use oracle::{fewest_steps, replay};
+use proptest::{prelude::*, test_runner::RngSeed};
+use search_core::{Limits, Query, Reason};
+
+use super::{
+    bounds::Surveyor,
+    contraction::Draft,
+    job::{Job, Watchers},
+    locks::Locks,
+    space::{Floor, Relay, Walkers},
+    survey::Survey,
+};
+use crate::{
+    Contraction, Guide, Maze, MazeBuilder, Searched, Solver, Strategy, Verdict, Walk,
+    generate::{Family, Generator},
+};
+
+const GUIDES: [Guide; 3] = [Guide::Best, Guide::Manhattan, Guide::None];
+
+fn config() -> ProptestConfig {
+    let mut config =
+        ProptestConfig { failure_persistence: None, max_shrink_iters: 0, ..<_>::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        (config.cases, config.rng_seed) = (1500, RngSeed::Fixed(1));
+    }
+    config
+}
+
+/// Checks all that an answer claims, whether it is a verdict or a bound.
+fn check(maze: &Maze, fewest: Option<u32>, strategy: Strategy, limits: Limits) -> Verdict {
+    let answer = Solver::new().strategy(strategy).limits(limits.clone()).solve(maze);
+    assert!(answer.stats.expanded <= limits.expansions.unwrap_or(u64::MAX));
+    let route = match &answer.verdict {
+        Verdict::Found { route, optimal } => {
+            assert!(
+                !optimal || Some(route.steps) == fewest,
+                "{strategy:?}: {route:?}, not {fewest:?}"
+            );
+            Some(route)
+        }
+        Verdict::NoPath => {
+            assert_eq!(fewest, None, "{strategy:?}");
+            None
+        }
+        Verdict::GaveUp { lower_bound, best_known, .. } => {
+            assert!(limits.expansions.is_some() || limits.memory.is_some(), "{strategy:?}");
+            assert!(fewest.is_none_or(|fewest| *lower_bound <= fewest), "{strategy:?}");
+            best_known.as_ref()
+        }
+    };
+    if let Some(route) = route {
+        assert_eq!(replay(maze, route.walk.as_ref().unwrap()), Some(route.steps), "{strategy:?}");
+    }
+    answer.verdict
+}
+
+/// Searches `terrain` with no bound, and holds its strongest bounds to that search's distances,
+/// along the shortest walk and a random one.
+fn check_terrain(terrain: &impl Survey, fewest: Option<u32>, seed: u64) {
+    let walkers = Walkers::<_, Relay>::new(terrain).unwrap();
+    let solve =
+        |from| Query::new(&walkers, from).goal(|s| walkers.is_goal(s)).dijkstra().run().unwrap();
+    let outcome = solve(walkers.start());
+    assert_eq!(outcome.cost(), fewest);
+    let locks = Locks::new(terrain);
+    let surveyor = Surveyor::new(terrain, &locks);
+    assert_eq!(surveyor.is_some(), fewest.is_some());
+    let Some((surveyor, path)) = surveyor.zip(outcome.path()) else { return };
+    assert_eq!(replay(terrain.maze(), &Walk::retrace(terrain, path)), fewest);
+
+    let (limits, mut watchers) = (Limits::default(), Watchers::default());
+    let job = &mut Job::new(&limits, false, &mut watchers);
+    let mut bounds = surveyor.quick_bounds(job).unwrap();
+    surveyor.strengthen(&mut bounds, job).unwrap();
+    for (taken, state) in path.iter().enumerate() {
+        let left = fewest.unwrap() - Walk::retrace(terrain, &path[..=taken]).steps().len() as u32;
+        assert!(bounds.estimate(state).unwrap() <= left, "{state:?} is {left} from the goal");
+    }
+    let (mut rng, mut state) = (fastrand::Rng::with_seed(seed), walkers.start());
+    for step in 1..=40 {
+        let mut next = Vec::new();
+        search_core::StateSpace::successors(&walkers, &state, |_, to, _| next.push(to));
+        state = rng.choice(next).unwrap_or(state);
+        let estimate = bounds.estimate(&state).unwrap();
+        if step % 20 == 0
+            && let Some(left) = solve(state).cost()
+        {
+            assert!(estimate <= left, "{state:?} is {left} from the goal");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn every_strategy_agrees_with_plain_bfs(seed: u64) {
+        let maze = random_maze(seed);
+        let fewest = fewest_steps(&maze);
+        let uninformed = [Strategy::Bfs, Strategy::ZeroOneBfs, Strategy::Dijkstra];
+        for strategy in uninformed.into_iter().chain(GUIDES.map(Strategy::AStar)) {
+            let verdict = check(&maze, fewest, strategy, Limits::default());
+            let is_proven = matches!(verdict, Verdict::NoPath | Verdict::Found { optimal: true, .. });
+            prop_assert!(is_proven);
+        }
+        let guide = GUIDES[seed as usize % 3];
+        for strategy in [Strategy::Dfs, Strategy::Greedy(guide), Strategy::WeightedAStar(guide, 2.5)] {
+            check(&maze, fewest, strategy, Limits::default());
+        }
+        check(&maze, fewest, Strategy::IdaStar(guide), Limits::default().max_expansions(2000));
+    }
+
+    #[test]
+    fn each_terrain_keeps_the_distances_and_no_bound_exceeds_them(seed: u64) {
+        let maze = random_maze(seed);
+        let (fewest, limits) = (fewest_steps(&maze), Limits::default());
+        check_terrain(&Floor::new(&maze), fewest, seed);
+        check_terrain(&Draft::new(&maze).build(&limits).unwrap(), fewest, seed);
+        for at_doorways in [false, true] {
+            let draft = Draft::new(&maze).with_rooms_ending(at_doorways);
+            check_terrain(&draft.build(&limits).unwrap(), fewest, seed);
+        }
+    }
+
+    #[test]
+    fn a_limit_never_makes_an_answer_wrong(seed: u64, expansions in 0..60_u64, bytes in 0..40_000_usize) {
+        let maze = random_maze(seed);
+        let fewest = fewest_steps(&maze);
+        for strategy in [Strategy::default(), Strategy::Bfs, Strategy::ZeroOneBfs] {
+            check(&maze, fewest, strategy, Limits::default().max_memory(bytes));
+            let verdict = check(&maze, fewest, strategy, Limits::default().max_expansions(expansions));
+            if let Verdict::GaveUp { reason, best_known, .. } = verdict {
+                prop_assert_eq!(reason, Reason::Expansions);
+                prop_assert_eq!(best_known.is_some(), strategy == Strategy::default());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_default_strategy_agrees_with_plain_bfs_on_every_family() {
+    for &family in Family::ALL {
+        for (side, kinds, copies) in [(21, 6, 1), (33, 5, 4), (17, 13, 1)] {
+            let mut generator = Generator::new(family, side, side).kinds(kinds).copies(copies);
+            for _ in 0..if kinds > 8 { 1 } else { 6 } {
+                let maze = generator.generate().unwrap();
+                check(&maze, fewest_steps(&maze), Strategy::default(), Limits::default());
+            }
+        }
+    }
+}
+
+#[test]
+fn an_unsolvable_maze_needs_no_search() {
+    let maze = Generator::new(Family::Sealed, 50, 50).kinds(40).generate().unwrap();
+    let answer = Solver::new().solve(&maze);
+    assert_eq!(answer.verdict, Verdict::NoPath);
+    assert_eq!((answer.stats.expanded, answer.searched), (0, Searched::Nothing));
+}
+
+#[test]
+fn sixty_four_keys_in_a_row_are_fetched_from_the_nearer_end_first() {
+    let mut plan = MazeBuilder::new(3, 200).unwrap();
+    for kind in 1..=64 {
+        plan.key((1, 3 * kind), kind).unwrap();
+    }
+    plan.start((1, 61)).unwrap();
+    let maze = plan.build().unwrap();
+    let steps = (61 - 3) + (192 - 3);
+    assert!(matches!(
+        check(&maze, Some(steps), Strategy::default(), Limits::default()),
+        Verdict::Found { .. }
+    ));
+}
+
+#[test]
+fn a_corridor_contracts_to_one_passage_with_all_its_doors() {
+    let mut plan = MazeBuilder::new(1, 30).unwrap();
+    plan.start((0, 3)).unwrap().exit((0, 20)).unwrap();
+    plan.door((0, 5), (0, 6), 1).unwrap().door((0, 9), (0, 10), 2).unwrap();
+    let maze = plan.build().unwrap();
+    let contraction = Contraction::new(&maze, &Limits::default()).unwrap();
+    let passages: Vec<_> =
+        contraction.graph().edge_weights().map(|p| (p.length, p.needs.len())).collect();
+    assert_eq!((contraction.graph().node_count(), passages), (2, vec![(17, 2); 2]));
+}
