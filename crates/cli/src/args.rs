@@ -20,7 +20,7 @@ Examples:
 
 Exit status:
   0  every case was answered, -1 included
-  1  a file could not be read or written
+  1  a file could not be read or written, or a cluster peer was lost
   2  bad usage or bad input
   3  a limit ended a case, which is printed as ?";
 
@@ -48,6 +48,8 @@ pub(crate) struct SolveArgs {
     pub(crate) strategy: StrategyArgs,
     #[command(flatten)]
     pub(crate) limits: LimitArgs,
+    #[command(flatten)]
+    pub(crate) parallel: ParallelArgs,
 }
 
 #[derive(Args, Clone)]
@@ -103,6 +105,30 @@ pub(crate) struct LimitArgs {
     /// Give up after this long, as in 1.5s, 200ms or 2m
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub(crate) timeout: Option<Duration>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Threads and clusters")]
+pub(crate) struct ParallelArgs {
+    /// Work on up to N threads [default: one for each core that the process may use]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Search breadth-first with the processes in FILE, one host:port a line, on a trusted network
+    #[arg(long, value_name = "FILE", requires = "process")]
+    pub(crate) hosts: Option<PathBuf>,
+    /// Which of the hosts this process is, from 0. Process 0 prints
+    #[arg(long, value_name = "I", requires = "hosts")]
+    pub(crate) process: Option<usize>,
+    /// Give up a peer that has not joined, or has been silent, for this long [default: 15s]
+    #[arg(long, value_name = "TIME", value_parser = duration, requires = "hosts")]
+    pub(crate) peer_timeout: Option<Duration>,
+}
+
+impl ParallelArgs {
+    /// The most threads, or 0 for one a core.
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.map_or(0, usize::from)
+    }
 }
 
 fn formats() -> impl TypedValueParser<Value = &'static Puzzle> {

@@ -77,6 +77,12 @@ pub(crate) fn cases<T: Clone + Send>(
     })
 }
 
+/// Whether some input is a pipe or a terminal, whose next case may wait for the last answer.
+pub(crate) fn is_interactive(args: &InputArgs) -> bool {
+    let is_file = |path: &PathBuf| if path == "-" { stdin_is_file() } else { path.is_file() };
+    !args.files.iter().all(is_file) || args.files.is_empty() && !stdin_is_file()
+}
+
 struct OpenFile<'a, T> {
     origin: Origin,
     path: Option<&'a Path>,
@@ -166,7 +172,7 @@ fn check_options(puzzle: &Puzzle, args: &InputArgs) -> Result<(), Failure> {
 }
 
 /// The text of a file or of standard input, as UTF-8.
-fn open_text(path: Option<&Path>) -> io::Result<impl Read + Send + use<>> {
+pub(crate) fn open_text(path: Option<&Path>) -> io::Result<impl Read + Send + use<>> {
     let bytes: Box<dyn Read + Send> = match path {
         Some(path) if path.is_file() => Box::new(File::open(path)?),
         Some(path) => Box::new(Stream(interrupt::waiting(|| File::open(path))?)),

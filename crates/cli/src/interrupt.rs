@@ -26,10 +26,17 @@ pub(crate) fn happened() -> bool {
     CANCELLED.load(SeqCst)
 }
 
+/// Whether some thread is [`waiting`].
+pub(crate) fn is_waiting() -> bool {
+    WAITING.load(SeqCst)
+}
+
 /// Does something that may block and cannot look at the flag, with the answers so far flushed.
 pub(crate) fn waiting<T>(wait: impl FnOnce() -> T) -> T {
+    // Twice: Ctrl-C may end the process from here on, and other threads may print in between.
     crate::output::flush();
     WAITING.store(true, SeqCst);
+    crate::output::flush();
     let result = wait();
     WAITING.store(false, SeqCst);
     result

@@ -1,5 +1,7 @@
 //! The limits that the options ask for.
 
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
 
 use search_core::{Limits, MemoryBudget};
@@ -34,6 +36,33 @@ impl Allowance {
             Some(timeout) => self.limits.clone().timeout(timeout),
             None => self.limits.clone(),
         }
+    }
+}
+
+/// Sees to it that no case gives up for memory that other cases held.
+#[derive(Default)]
+pub(crate) struct Neighbours {
+    /// Shared by the cases that run, and taken whole by one that must run alone.
+    room: RwLock<()>,
+    started: AtomicU64,
+    ended: AtomicU64,
+}
+
+impl Neighbours {
+    /// Runs `solve`, and once more by itself if it `lacked_memory` while another case ran.
+    pub(crate) fn share<R>(&self, solve: impl Fn() -> R, lacked_memory: impl Fn(&R) -> bool) -> R {
+        let shared = self.room.read();
+        let ended_before = self.ended.load(SeqCst);
+        self.started.fetch_add(1, SeqCst);
+        let result = solve();
+        let crowded = lacked_memory(&result) && self.started.load(SeqCst) > ended_before + 1;
+        self.ended.fetch_add(1, SeqCst);
+        drop(shared);
+        if !crowded {
+            return result;
+        }
+        let _alone = self.room.write();
+        solve()
     }
 }
 

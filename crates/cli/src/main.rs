@@ -2,6 +2,9 @@
 
 mod answer;
 mod args;
+mod batch;
+mod breadth;
+mod cluster;
 mod commands;
 mod failure;
 mod input;

@@ -4,6 +4,7 @@
 //! before anything that may take long: a wait for input, a long search, a message.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -21,12 +22,22 @@ struct Pending {
 
 static PENDING: Mutex<Pending> = Mutex::new(Pending { bytes: Vec::new(), since: None });
 
+static MUTED: AtomicBool = AtomicBool::new(false);
+
+/// Drops all that is written to standard output from now on.
+pub(crate) fn mute() {
+    MUTED.store(true, Relaxed);
+}
+
 fn pending() -> MutexGuard<'static, Pending> {
     PENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Writes to standard output, soon. If that fails, the process ends: quietly for a closed pipe.
 pub(crate) fn write(bytes: &[u8]) {
+    if MUTED.load(Relaxed) {
+        return;
+    }
     let mut pending = pending();
     pending.bytes.extend_from_slice(bytes);
     pending.since.get_or_insert_with(Instant::now);
@@ -53,7 +64,7 @@ impl Write for Stdout {
 pub(crate) fn flush_if_due() {
     let pending = pending();
     let late = pending.since.is_some_and(|since| since.elapsed() >= LONGEST_DELAY);
-    if late || pending.bytes.len() >= MOST_BYTES {
+    if late || crate::interrupt::is_waiting() || pending.bytes.len() >= MOST_BYTES {
         send(pending);
     }
 }

@@ -8,6 +8,7 @@ use search_core::Stats;
 
 use crate::answer::Cost;
 
+const LONG: Duration = Duration::from_millis(5);
 const QUIET_START: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 
@@ -19,14 +20,16 @@ static ON_TERMINAL: LazyLock<bool> = LazyLock::new(|| {
 static SHOWN: Mutex<Option<(Instant, usize)>> = Mutex::new(None);
 
 /// Follows one search. Of several that run at once, the one that ticks first has the line.
-pub(crate) struct Ticker {
+pub(crate) struct Ticker<'a> {
     started: Instant,
     drew: bool,
+    /// To be called once, when the search has proved long.
+    pub(crate) when_long: Option<&'a dyn Fn()>,
 }
 
-impl Ticker {
+impl Ticker<'_> {
     pub(crate) fn new() -> Self {
-        Self { started: Instant::now(), drew: false }
+        Self { started: Instant::now(), drew: false, when_long: None }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -37,6 +40,9 @@ impl Ticker {
     pub(crate) fn tick(&mut self, stats: &Stats, lower_bound: Cost) {
         crate::output::flush_if_due();
         let elapsed = self.elapsed();
+        if let Some(tell) = self.when_long.take_if(|_| elapsed >= LONG) {
+            tell();
+        }
         if elapsed < QUIET_START || !*ON_TERMINAL {
             return;
         }
@@ -57,7 +63,7 @@ impl Ticker {
     }
 }
 
-impl Drop for Ticker {
+impl Drop for Ticker<'_> {
     fn drop(&mut self) {
         if self.drew {
             erase();

@@ -3,11 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
+use search_cluster::Agreed;
 use search_core::algorithm::Algorithm as Engine;
 use search_core::{Limits, Observer, Outcome, Progress, Search};
 
 use crate::answer::{Answer, Board, Cost};
 use crate::args::InputArgs;
+use crate::breadth::Breadth;
 use crate::failure::Failure;
 use crate::progress::Ticker;
 use crate::strategy::{Algorithm, Heuristic, Strategy};
@@ -53,6 +55,11 @@ pub(crate) trait Case: Send + Sync {
     /// What counts as solved, as a phrase such as "slide the red car to the right edge".
     fn goal(&self) -> String;
 
+    /// What `explore` and a cluster need, which a puzzle that offers `bfs` must have.
+    fn breadth(&self) -> Option<&dyn Breadth> {
+        None
+    }
+
     /// The start, for a puzzle that is played on a small board.
     fn board(&self) -> Option<Board> {
         None
@@ -73,14 +80,18 @@ pub(crate) struct Run<'a> {
     pub(crate) limits: Limits,
     pub(crate) keep: Keep,
     /// To be told of progress, which [`Run::search`] sees to.
-    pub(crate) ticker: Ticker,
+    pub(crate) ticker: Ticker<'a>,
     /// For a heat map: to be called with the row-major cell of each state that is expanded.
     pub(crate) on_expansion: Option<&'a mut dyn FnMut(u32)>,
+    /// The most threads for one search, or 0 for one a core.
+    pub(crate) threads: usize,
+    /// The other processes of a cluster, which only [`Run::bfs`] can use.
+    pub(crate) peers: Option<Agreed<'a>>,
 }
 
 impl Run<'_> {
     pub(crate) fn new(limits: Limits, keep: Keep) -> Self {
-        Self { limits, keep, ticker: Ticker::new(), on_expansion: None }
+        Self { limits, keep, ticker: Ticker::new(), on_expansion: None, threads: 1, peers: None }
     }
 
     /// Runs a search of the engine within the limits, and shows its progress.
@@ -94,7 +105,7 @@ impl Run<'_> {
     }
 }
 
-impl<S, C: Into<Cost> + Copy> Observer<S, C> for Ticker {
+impl<S, C: Into<Cost> + Copy> Observer<S, C> for Ticker<'_> {
     fn progress(&mut self, progress: &Progress<C>) {
         self.tick(&progress.stats, progress.lower_bound.into());
     }

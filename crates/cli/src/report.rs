@@ -47,7 +47,7 @@ impl Report {
         Self { line, note: gave_up.map(|_| format!("{origin}: {}", summary(answer))), gave_up }
     }
 
-    pub(crate) fn print(&self) {
+    pub(crate) fn print(self) {
         output::write(&self.line);
         if let Some(note) = &self.note {
             failure::raise(Status::GaveUp);

@@ -1,5 +1,6 @@
 //! One module a command. None knows one puzzle from another.
 
+mod explore;
 mod generate;
 mod manual;
 mod solve;
@@ -13,6 +14,8 @@ use crate::failure::Failure;
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Command {
+    /// Count the states at each depth, as lines of DEPTH COUNT
+    Explore(explore::ExploreArgs),
     /// Write seeded random mazes
     Generate(generate::GenerateArgs),
     /// Write completions for a shell
@@ -24,6 +27,7 @@ pub(crate) enum Command {
 pub(crate) fn run(cli: &Cli) -> Result<(), Failure> {
     match &cli.command {
         None => solve::run(&cli.solve),
+        Some(Command::Explore(args)) => explore::run(args),
         Some(Command::Generate(args)) => generate::run(args),
         Some(Command::Completions(args)) => manual::completions(args),
         Some(Command::Man) => manual::man(),

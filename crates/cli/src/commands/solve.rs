@@ -2,43 +2,56 @@
 
 use std::sync::Once;
 
-use search_core::Limits;
+use search_cluster::Agreed;
+use search_core::Reason;
 
 use crate::args::SolveArgs;
 use crate::failure::Failure;
 use crate::input::{self, Item};
-use crate::limits::Allowance;
-use crate::output;
+use crate::limits::{Allowance, Neighbours};
 use crate::puzzle::{Keep, Run};
 use crate::report::Report;
-use crate::strategy::Strategy;
+use crate::strategy::{Algorithm, Strategy};
+use crate::{batch, cluster, output};
 
 pub(crate) fn run(args: &SolveArgs) -> Result<(), Failure> {
+    let (hosts, mut wanted) = (args.parallel.hosts.as_deref(), args.strategy);
+    if hosts.is_some() && *wanted.algo.get_or_insert(Algorithm::Bfs) != Algorithm::Bfs {
+        return Err(Failure::usage("a cluster searches only with --algo bfs"));
+    }
     let allowance = Allowance::new(args.limits);
     let caution = Once::new();
     let cases = input::cases(&args.input, |puzzle| {
-        let strategy = Strategy::choose(args.strategy, puzzle)?;
+        let strategy = Strategy::choose(wanted, puzzle)?;
         if !strategy.is_exact() && !args.json {
             let note = format!("the results of {strategy} are not proven shortest");
             caution.call_once(|| output::note(&note));
         }
         Ok(strategy)
     });
-    for item in cases {
-        match item {
-            Ok(item) => solve(&item, allowance.start(), args.json).print(),
-            Err(failure) => failure.report(),
+    let threads = args.parallel.threads();
+    let solve = |item: &Item<Strategy>, peers: Option<Agreed>, when_long: Option<&dyn Fn()>| {
+        let mut run = Run::new(allowance.start(), if args.json { Keep::Steps } else { Keep::Cost });
+        (run.threads, run.peers, run.ticker.when_long) = (threads, peers, when_long);
+        let answer = item.case.solve(item.plan, &mut run);
+        if args.json {
+            Report::json(&item.origin, item.plan, &answer, run.ticker.elapsed())
+        } else {
+            Report::plain(&item.origin, &answer)
         }
-    }
-    Ok(())
-}
+    };
 
-fn solve(item: &Item<Strategy>, limits: Limits, json: bool) -> Report {
-    let mut run = Run::new(limits, if json { Keep::Steps } else { Keep::Cost });
-    let answer = item.case.solve(item.plan, &mut run);
-    if json {
-        Report::json(&item.origin, item.plan, &answer, run.ticker.elapsed())
-    } else {
-        Report::plain(&item.origin, &answer)
+    if let Some(hosts) = hosts {
+        let options = (("solve", args.json), args.limits);
+        let solve = |item: &Item<_>, peers: Agreed| solve(item, Some(peers), None);
+        return cluster::run((hosts, &args.parallel), options, cases, solve, Report::print);
     }
+    let neighbours = Neighbours::default();
+    let solve = |item: Result<Item<_>, Failure>, when_long: &dyn Fn()| {
+        let lacked_memory = |report: &Report| report.gave_up == Some(Reason::Memory);
+        item.map(|item| neighbours.share(|| solve(&item, None, Some(when_long)), lacked_memory))
+    };
+    let print = |report: Result<Report, _>| report.map_or_else(Failure::report, Report::print);
+    batch::run(cases, input::is_interactive(&args.input), threads, solve, print);
+    Ok(())
 }

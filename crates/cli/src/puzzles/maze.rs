@@ -1,10 +1,13 @@
 //! Keyed mazes, in the formats `edges` and `grid`.
 
 use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, ReadError};
-use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Solver};
-use search_core::Progress;
+use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
+use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk};
+use search_core::{Progress, Query, Reason, Stats};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::answer::{Answer, Route, Steps, Verdict};
+use crate::breadth::{self, Breadth, Census, Moves};
 use crate::failure::Failure;
 use crate::puzzle::{Case, Cases, Keep, Puzzle, Run};
 use crate::strategy::{Algorithm, Heuristic, Strategy};
@@ -78,6 +81,13 @@ impl From<ReadError> for Failure {
 
 impl Case for Maze {
     fn solve(&self, strategy: Strategy, run: &mut Run) -> Answer {
+        if run.peers.is_some() {
+            let floor = Floor::new(self);
+            return match Walkers::<_, Solo>::new(&floor) {
+                Some(walkers) => solve_in_cluster(&walkers, run),
+                None => solve_in_cluster(&team(&floor), run),
+            };
+        }
         let Run { limits, keep, ticker, on_expansion, .. } = run;
         let mut tick = |now: &Progress<u32>| ticker.tick(&now.stats, now.lower_bound.into());
         let mut heat = on_expansion.as_mut().map(|watcher| |cell: Cell| watcher(cell.0));
@@ -99,6 +109,39 @@ impl Case for Maze {
         }
         .to_owned()
     }
+
+    fn breadth(&self) -> Option<&dyn Breadth> {
+        Some(self)
+    }
+}
+
+impl Breadth for Maze {
+    fn fingerprint(&self) -> u64 {
+        breadth::fingerprint(self)
+    }
+
+    fn explore(&self, census: Census) -> Result<Stats, Reason> {
+        let floor = Floor::new(self);
+        if let Some(walkers) = Walkers::<_, Solo>::new(&floor) {
+            return census.count(&walkers, walkers.start(), Moves::OneWay);
+        }
+        let walkers = team(&floor);
+        census.count(&walkers, walkers.start(), Moves::OneWay)
+    }
+}
+
+fn team<'f>(floor: &'f Floor) -> Walkers<'f, Floor<'f>, Team> {
+    Walkers::new(floor).expect("a team fits any maze")
+}
+
+fn solve_in_cluster<S>(walkers: &Walkers<Floor, S>, run: &mut Run) -> Answer
+where
+    S: Stance + Send + Sync + Serialize + DeserializeOwned,
+{
+    let query = Query::new(walkers, walkers.start()).goal(|state| walkers.is_goal(state));
+    let floor = walkers.terrain();
+    let steps = |path: search_core::Path<S>| steps(floor.maze(), &Walk::retrace(floor, &path));
+    Answer::new(run.bfs(query, Moves::OneWay), Searched::Cells.name(), steps)
 }
 
 fn maze_strategy(strategy: Strategy) -> keyed_maze::Strategy {
@@ -121,14 +164,18 @@ fn maze_strategy(strategy: Strategy) -> keyed_maze::Strategy {
     }
 }
 
+fn steps(maze: &Maze, walk: &Walk) -> Steps {
+    Steps::Walk {
+        columns: maze.columns(),
+        starts: maze.starts().iter().map(|cell| cell.0).collect(),
+        steps: walk.steps().map(|(walker, cell)| (walker, cell.0)).collect(),
+    }
+}
+
 fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {
     let route = |route: keyed_maze::Route| Route {
         cost: route.steps.into(),
-        steps: route.walk.map(|walk| Steps::Walk {
-            columns: maze.columns(),
-            starts: maze.starts().iter().map(|cell| cell.0).collect(),
-            steps: walk.steps().map(|(walker, cell)| (walker, cell.0)).collect(),
-        }),
+        steps: route.walk.map(|walk| steps(maze, &walk)),
     };
     let verdict = match answer.verdict {
         keyed_maze::Verdict::Found { route: found, optimal } => {

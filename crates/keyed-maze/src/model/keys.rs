@@ -49,6 +49,7 @@ impl Slot {
 
 /// The kinds of key that are held: bit `i` stands for slot `i`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct KeySet(pub u64);
 
 impl KeySet {

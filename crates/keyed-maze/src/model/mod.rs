@@ -39,7 +39,7 @@ pub struct Key {
 ///
 /// A key is picked up by standing on it and is never used up. Several starts are robots that share
 /// their keys, move one at a time and do not block each other.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Maze {
     rows: u32,
     columns: u32,

@@ -41,6 +41,7 @@ pub trait Stance: Copy + Eq + Hash {
 
 /// One walker and up to 32 kinds of key: the keys in the high half of a word, the spot in the low.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Solo(pub u64);
 
 impl Stance for Solo {
@@ -76,6 +77,7 @@ impl Stance for Solo {
 
 /// The state of any maze.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Team {
     /// Where each walker stands, and [`Team::ABSENT`] for those that the maze lacks.
     pub spots: [u32; Maze::MAX_STARTS],

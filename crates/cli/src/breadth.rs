@@ -1,0 +1,92 @@
+//! Breadth-first search of any puzzle whose moves cost one, on threads and in a cluster.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::ControlFlow;
+
+use foldhash::fast::FixedState;
+use search_core::layered::Layered;
+use search_core::{Goal, Outcome, Query, Reason, StateSpace, Stats, Unit};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::puzzle::{Keep, Run};
+
+/// A space whose states can go to other threads and machines.
+pub(crate) trait Shareable:
+    StateSpace<Cost = Unit, State: Send + Serialize + DeserializeOwned> + Sync
+{
+}
+
+impl<P> Shareable for P where
+    P: StateSpace<Cost = Unit, State: Send + Serialize + DeserializeOwned> + Sync
+{
+}
+
+/// What a case adds if its puzzle offers `bfs`.
+pub(crate) trait Breadth {
+    /// A [`fingerprint`] of the puzzle and its goal, for the processes of a cluster to compare.
+    fn fingerprint(&self) -> u64;
+
+    /// Hands its space and its start to [`Census::count`].
+    fn explore(&self, census: Census) -> Result<Stats, Reason>;
+}
+
+pub(crate) fn fingerprint(puzzle: impl Hash) -> u64 {
+    FixedState::default().hash_one(puzzle)
+}
+
+/// Whether every move of a puzzle can be undone by one move.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Moves {
+    Reversible,
+    OneWay,
+}
+
+/// The terms of one count of layers.
+pub(crate) struct Census<'a> {
+    pub(crate) run: Run<'a>,
+    pub(crate) max_depth: Option<u32>,
+    /// Is told the depth and the size of each layer.
+    pub(crate) on_layer: &'a mut dyn FnMut(u32, u64),
+}
+
+impl Census<'_> {
+    pub(crate) fn count<P: Shareable>(
+        mut self,
+        space: P,
+        start: P::State,
+        moves: Moves,
+    ) -> Result<Stats, Reason> {
+        let query = Query::new(space, start).max_cost(self.max_depth.unwrap_or(u32::MAX));
+        self.run.layered(query, moves).count(|depth, states| {
+            (self.on_layer)(depth, states);
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+impl Run<'_> {
+    /// Searches breadth-first within the limits, on the run's threads and in its cluster.
+    pub(crate) fn bfs<P: Shareable, G: Goal<P::State> + Clone + Send>(
+        &mut self,
+        query: Query<P, G>,
+        moves: Moves,
+    ) -> Outcome<P::State, u32> {
+        let keep_path = self.keep >= Keep::Steps;
+        self.layered(query.keep_path(keep_path), moves).run()
+    }
+
+    fn layered<P: Shareable, G: Goal<P::State> + Clone + Send>(
+        &mut self,
+        query: Query<P, G>,
+        moves: Moves,
+    ) -> Layered<'_, P, G> {
+        let search = query.limits(self.limits.clone()).layered();
+        let search = search.reversible(moves == Moves::Reversible).threads(self.threads);
+        let search = search.on_progress(|now| self.ticker.tick(&now.stats, now.lower_bound.into()));
+        match self.peers.take() {
+            Some(peers) => search.across(peers),
+            None => search,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Going through the cases in step with the other processes of a cluster.
+
+use std::hash::Hash;
+use std::io::Read;
+use std::path::Path;
+
+use search_cluster::{Agreed, Cluster, Error, Hosts, HostsError, Settings};
+
+use crate::args::{LimitArgs, ParallelArgs};
+use crate::breadth::Breadth;
+use crate::failure::{Failure, Status};
+use crate::input::{self, Item};
+use crate::{interrupt, output};
+
+/// What the processes must have in common at each step.
+#[derive(Hash)]
+enum Turn {
+    Case(Option<u64>),
+    BadInput,
+    End,
+}
+
+/// Joins the cluster of `hosts`, and takes each case through `search` and then `print`.
+///
+/// All must have the same cases, `options` and limits, but for the one on memory. A result is not
+/// printed if a peer was lost on the way to it, and only process 0 writes to standard output.
+pub(crate) fn run<T, R>(
+    (hosts, args): (&Path, &ParallelArgs),
+    (options, limits): (impl Hash, LimitArgs),
+    cases: impl Iterator<Item = Result<Item<T>, Failure>>,
+    mut search: impl FnMut(&Item<T>, Agreed) -> R,
+    mut print: impl FnMut(R),
+) -> Result<(), Failure> {
+    let hosts = read_hosts(hosts).map_err(|failure| failure.in_file(hosts.display()))?;
+    let mut settings = Settings::default();
+    settings.threads = args.threads();
+    settings.patience = args.peer_timeout.unwrap_or(settings.patience);
+    let process = args.process.unwrap_or_default();
+    let mut cluster = interrupt::waiting(|| Cluster::join(&hosts, process, settings))?;
+    if process > 0 {
+        output::mute();
+    }
+    let terms = (options, limits.max_states, limits.timeout);
+    for item in cases {
+        match item {
+            Ok(item) => {
+                let turn = Turn::Case(item.case.breadth().map(Breadth::fingerprint));
+                let result = search(&item, cluster.agree(&(&terms, turn))?);
+                cluster.check()?;
+                print(result);
+            }
+            Err(failure) => {
+                failure.report();
+                cluster.agree(&(&terms, Turn::BadInput))?;
+            }
+        }
+    }
+    if !interrupt::happened() {
+        cluster.agree(&(&terms, Turn::End))?;
+    }
+    output::flush();
+    Ok(())
+}
+
+fn read_hosts(path: &Path) -> Result<Hosts, Failure> {
+    let mut bytes = Vec::new();
+    input::open_text(Some(path))?.read_to_end(&mut bytes)?;
+    let fault = |error: HostsError| Failure::at_line(error.line as u64, error);
+    String::from_utf8_lossy(&bytes).parse().map_err(fault)
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NoSuchProcess { .. } | Error::Stranger | Error::Disagreement(_) => {
+                Self::usage(error)
+            }
+            Error::Absent(..) => Self::new(Status::Io, error)
+                .help("start one process for each host; --peer-timeout allows more time"),
+            _ => Self::new(Status::Io, error),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! `explore`: the number of states at each depth.
+
+use std::cell::Cell;
+
+use clap::Args;
+use search_cluster::Agreed;
+use search_core::Reason;
+use serde::Serialize;
+
+use crate::args::{InputArgs, LimitArgs, ParallelArgs};
+use crate::breadth::Census;
+use crate::failure::{self, Failure, Status};
+use crate::input::{self, Item, Origin};
+use crate::limits::Allowance;
+use crate::puzzle::{Keep, Run};
+use crate::report::{reason_name, to_json};
+use crate::strategy::Algorithm;
+use crate::{cluster, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  statespace explore maze.txt
+  statespace explore --format tiles --goal blank-first --max-depth 20 board.txt
+  statespace explore --hosts hosts.txt --process 0 maze.txt";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct ExploreArgs {
+    /// Stop after the states that are N moves from the start
+    #[arg(long, value_name = "N")]
+    max_depth: Option<u32>,
+    /// Write one JSON object a case, with all its layers
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    parallel: ParallelArgs,
+}
+
+/// How the count of one case ended.
+struct Count {
+    origin: Origin,
+    /// The number of whole layers.
+    depths: u64,
+    /// Their sizes, if they have yet to be printed.
+    layers: Vec<u64>,
+    gave_up: Option<Reason>,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    file: &'a str,
+    case: u64,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    states: u64,
+    layers: &'a [u64],
+}
+
+pub(crate) fn run(args: &ExploreArgs) -> Result<(), Failure> {
+    let cases = input::cases(&args.input, |puzzle| {
+        let cause = format!("explore needs moves that all cost one, which {} lacks", puzzle.format);
+        puzzle.algorithms.contains(&Algorithm::Bfs).then_some(()).ok_or(Failure::usage(cause))
+    });
+    let (allowance, is_first) = (Allowance::new(args.limits), Cell::new(true));
+    let count = |item: &Item<()>, peers: Option<Agreed>| {
+        if !is_first.replace(false) && !args.json {
+            output::write(b"\n");
+        }
+        let (mut depths, mut layers) = (0, Vec::new());
+        let on_layer = &mut |depth, states| {
+            depths += 1;
+            if args.json {
+                layers.push(states);
+            } else {
+                output::write(format!("{depth} {states}\n").as_bytes());
+            }
+        };
+        let mut run = Run::new(allowance.start(), Keep::Cost);
+        (run.threads, run.peers) = (args.parallel.threads(), peers);
+        let breadth = item.case.breadth().expect("a puzzle that offers bfs has breadth");
+        let gave_up = breadth.explore(Census { run, max_depth: args.max_depth, on_layer }).err();
+        Count { origin: item.origin.clone(), depths, layers, gave_up }
+    };
+    let print = |count: Count| count.print(args);
+
+    if let Some(hosts) = args.parallel.hosts.as_deref() {
+        let options = (("explore", args.max_depth, args.json), args.limits);
+        let count = |item: &Item<()>, peers: Agreed| count(item, Some(peers));
+        return cluster::run((hosts, &args.parallel), options, cases, count, print);
+    }
+    for item in cases {
+        item.map_or_else(Failure::report, |item| print(count(&item, None)));
+    }
+    Ok(())
+}
+
+impl Count {
+    fn print(self, args: &ExploreArgs) {
+        let Self { origin, depths, layers, gave_up } = self;
+        if args.json {
+            let status = match (gave_up, args.max_depth) {
+                (Some(_), _) => "gave-up",
+                (None, Some(depth)) if depths > depth.into() => "max-depth",
+                (None, _) => "complete",
+            };
+            let (reason, states) = (gave_up.map(reason_name), layers.iter().sum());
+            let (file, case) = (&*origin.file, origin.case);
+            output::write(&to_json(&Record {
+                file,
+                case,
+                status,
+                reason,
+                states,
+                layers: &layers,
+            }));
+            output::write(b"\n");
+        }
+        if let Some(reason) = gave_up {
+            failure::raise(Status::GaveUp);
+            output::note(&format!(
+                "{origin}: gave up, as {reason}; states from depth {depths} on are not counted"
+            ));
+        }
+    }
+}
