@@ -2,6 +2,7 @@
 
 mod cargo;
 mod corpus;
+mod soak;
 
 use clap::Parser;
 
@@ -11,10 +12,13 @@ use clap::Parser;
 enum Task {
     /// Check the release build against folders of puzzles with known answers
     Corpus(corpus::Args),
+    /// Hold every maze strategy to a plain BFS on a million random mazes
+    Soak(soak::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Corpus(args) => corpus::run(&args),
+        Task::Soak(args) => soak::run(&args),
     }
 }
