@@ -88,13 +88,14 @@ impl Case for Maze {
                 None => solve_in_cluster(&team(&floor), run),
             };
         }
-        let Run { limits, keep, ticker, on_expansion, .. } = run;
+        let Run { limits, keep, ticker, on_expansion, threads, .. } = run;
         let mut tick = |now: &Progress<u32>| ticker.tick(&now.stats, now.lower_bound.into());
         let mut heat = on_expansion.as_mut().map(|watcher| |cell: Cell| watcher(cell.0));
         let mut solver = Solver::new()
             .strategy(maze_strategy(strategy))
             .limits(limits.clone())
             .keep_walk(*keep >= Keep::Steps)
+            .threads(*threads)
             .on_progress(&mut tick);
         if let Some(heat) = &mut heat {
             solver = solver.on_expansion(heat);

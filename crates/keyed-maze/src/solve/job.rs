@@ -2,7 +2,10 @@
 
 use std::marker::PhantomData;
 
-use search_core::{Limits, Meter, Observer, Progress, Reason, Search, Stats, algorithm::Algorithm};
+use search_core::{
+    Goal, Limits, Meter, Observer, Outcome, Progress, Query, Reason, Search, StateSpace, Stats,
+    Unit, algorithm::Algorithm,
+};
 
 use super::{
     Answer, Route, Searched, Verdict, Walk,
@@ -23,6 +26,7 @@ pub(super) struct Watchers<'w> {
 pub(super) struct Job<'j, 'w> {
     limits: &'j Limits,
     pub(super) keep_walk: bool,
+    pub(super) threads: usize,
     watchers: &'j mut Watchers<'w>,
     /// Pays for the tables that are kept beside the searches.
     pub(super) meter: Meter,
@@ -39,6 +43,7 @@ impl<'j, 'w> Job<'j, 'w> {
         Self {
             limits,
             keep_walk,
+            threads: 1,
             watchers,
             meter,
             stats,
@@ -89,6 +94,31 @@ impl<'j, 'w> Job<'j, 'w> {
         let mut reporter =
             Reporter { watchers: self.watchers, terrain, before: self.stats, stance: PhantomData };
         let outcome = search.run_observed(&mut reporter).expect("steps are never negative");
+        self.conclude(terrain, outcome)
+    }
+
+    /// Runs `query`, a job's only search, breadth-first on the job's threads.
+    pub(super) fn run_layered<T: Survey, S: Stance + Send>(
+        &mut self,
+        terrain: &T,
+        query: Query<impl StateSpace<State = S, Cost = Unit> + Sync, impl Goal<S> + Clone + Send>,
+    ) -> Result<Verdict, Reason> {
+        if self.watchers.expansion.is_some() {
+            return self.run(terrain, query.bfs());
+        }
+        let search = query.limits(self.limits.clone()).layered().threads(self.threads);
+        let outcome = match &mut self.watchers.progress {
+            Some(watcher) => search.on_progress(watcher).run(),
+            None => search.run(),
+        };
+        self.conclude(terrain, outcome)
+    }
+
+    fn conclude<T: Survey, S: Stance>(
+        &mut self,
+        terrain: &T,
+        outcome: Outcome<S, u32>,
+    ) -> Result<Verdict, Reason> {
         self.stats = self.stats.then(outcome.stats);
         self.searched = T::SEARCHED;
         match outcome.verdict {

@@ -42,6 +42,7 @@ pub struct Solver<'w> {
     strategy: Strategy,
     limits: Limits,
     keep_walk: bool,
+    threads: usize,
     watchers: Watchers<'w>,
 }
 
@@ -55,7 +56,7 @@ impl<'w> Solver<'w> {
     /// A solver with the default settings.
     pub fn new() -> Self {
         let (strategy, limits, watchers) = Default::default();
-        Self { strategy, limits, keep_walk: true, watchers }
+        Self { strategy, limits, keep_walk: true, threads: 1, watchers }
     }
 
     /// Searches by `strategy`.
@@ -71,6 +72,12 @@ impl<'w> Solver<'w> {
     /// Whether an answer carries its walk. The number of steps alone takes less time and memory.
     pub fn keep_walk(self, keep_walk: bool) -> Self {
         Self { keep_walk, ..self }
+    }
+
+    /// Lets a wide [`Strategy::Bfs`] whose states outgrow a bit set use `threads` threads, or with
+    /// 0 one for each core. The default is 1.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Calls `watcher` with each walker's cell in each state that is expanded.
@@ -91,6 +98,7 @@ impl<'w> Solver<'w> {
     /// If the weight of [`Strategy::WeightedAStar`] is below 1 or not finite.
     pub fn solve(&mut self, maze: &Maze) -> Answer {
         let mut job = Job::new(&self.limits, self.keep_walk, &mut self.watchers);
+        job.threads = self.threads;
         let verdict = match self.strategy {
             Strategy::AStar(Guide::Best) => best::solve(maze, &mut job),
             strategy => plain::solve(maze, strategy, &mut job),

@@ -38,11 +38,15 @@ pub(super) fn solve(maze: &Maze, strategy: Strategy, job: &mut Job) -> Result<Ve
     }
 }
 
-fn search<S: Stance>(
+fn search<S: Stance + Send + Sync>(
     walkers: &Walkers<Floor, S>,
     strategy: Strategy,
     job: &mut Job,
 ) -> Result<Verdict, Reason> {
+    if strategy == Strategy::Bfs {
+        let query = Query::new(walkers, walkers.start()).goal(|state| walkers.is_goal(state));
+        return job.run_layered(walkers.terrain(), query.keep_path(job.keep_walk));
+    }
     let (Strategy::AStar(guide)
     | Strategy::IdaStar(guide)
     | Strategy::WeightedAStar(guide, _)
