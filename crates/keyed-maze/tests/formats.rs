@@ -231,7 +231,10 @@ proptest! {
     /// Only whole input takes the quick path, so `edges` holds that path to the plain one.
     #[test]
     fn numbers_of_any_length_and_spacing_are_read_exactly(
-        kinds in prop::collection::vec(("0{0,2}[1-9][0-9]{0,5}", "[ \t\r\n]{1,3}"), 1..20),
+        kinds in prop::collection::vec(
+            (prop_oneof![30 => "[1-9][0-9]{0,3}", 1 => "0{0,2}[1-9][0-9]{0,8}"], "[ \t\r\n]{1,3}"),
+            1..400,
+        ),
     ) {
         let keys: String = kinds.iter().map(|(kind, gap)| format!("1{gap}1 {kind}{gap}")).collect();
         let maze = &edges(format!("1 1 0 0 {} {keys}", kinds.len())).unwrap()[0];

@@ -21,6 +21,7 @@ mod json_rows;
 mod legend;
 mod map;
 mod numbers;
+mod scan;
 mod source;
 mod write;
 

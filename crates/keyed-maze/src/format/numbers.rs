@@ -2,16 +2,13 @@
 
 use std::io::{self, Read};
 
-use wide::u8x16;
-
 use super::error::{CONTEXT, Cause, Line, ReadError};
+use super::scan::Scan;
 use super::source::{Source, leading_blank};
-
-/// The bytes that [`quick_record`] classifies at once.
-const WINDOW: usize = 32;
 
 pub(super) struct Numbers<R> {
     source: Source<R>,
+    scan: Box<Scan>,
     /// Line ends that have left the window. The rest are counted only for an error.
     lines_dropped: u64,
     /// The line and the closing text of the last number, once it has left the window.
@@ -20,7 +17,12 @@ pub(super) struct Numbers<R> {
 
 impl<R: Read> Numbers<R> {
     pub(super) fn new(input: R) -> Self {
-        Self { source: Source::new(input), lines_dropped: 0, last_seen: None }
+        Self {
+            source: Source::new(input),
+            scan: Box::new(Scan::new()),
+            lines_dropped: 0,
+            last_seen: None,
+        }
     }
 
     /// Reads `count` records of `N` numbers, and hands each to `take`. The names are for errors.
@@ -32,20 +34,19 @@ impl<R: Read> Numbers<R> {
         mut take: impl FnMut([u32; N]) -> Result<(), Cause>,
     ) -> Result<(), ReadError> {
         while count > 0 {
-            let mut rest = self.source.unread();
-            let mut outcome = Ok(());
-            while count > 0
-                && outcome.is_ok()
-                && let Some((record, length)) = rest.first_chunk().and_then(quick_record)
-            {
-                rest = &rest[length..];
+            self.scan.run(self.source.bytes(), self.source.at, (count as usize).saturating_mul(N));
+            let (mut outcome, mut scanned) = (Ok(()), 0);
+            for (record, end) in self.scan.records().take(count as usize) {
+                (outcome, scanned) = (take(record), end);
                 count -= 1;
-                outcome = take(record);
+                if outcome.is_err() {
+                    break;
+                }
             }
-            self.source.at = self.source.bytes().len() - rest.len();
-            if count > 0 && outcome.is_ok() {
-                count -= 1;
+            self.source.at += scanned;
+            if scanned == 0 {
                 outcome = take(self.record(names)?);
+                count -= 1;
             }
             outcome.map_err(|cause| self.blame(N, cause))?;
         }
@@ -162,42 +163,4 @@ fn count_lines(text: &[u8]) -> u64 {
 #[inline]
 fn begins_whole_character(text: &[u8]) -> bool {
     text.first().is_some_and(|&first| text.len() >= (first.leading_ones() as usize).clamp(1, 3))
-}
-
-/// The usual record: `N` numbers of up to four digits that end within the window, with only ASCII
-/// white space round them. Gives the numbers and the bytes that they take, or `None` for all else.
-#[inline(always)]
-fn quick_record<const N: usize>(text: &[u8; WINDOW + 4]) -> Option<([u32; N], usize)> {
-    let (mut digits, mut blanks) = (0, 0);
-    for (half, &bytes) in text.as_chunks::<16>().0.iter().enumerate() {
-        let bytes = u8x16::from(bytes);
-        let within = |low: u8, high: u8| {
-            let offset = bytes - u8x16::splat(low);
-            offset.min(u8x16::splat(high - low)).simd_eq(offset)
-        };
-        let blank = within(b'\t', b'\r') | bytes.simd_eq(u8x16::splat(b' '));
-        digits |= within(b'0', b'9').to_bitmask() << (16 * half);
-        blanks |= blank.to_bitmask() << (16 * half);
-    }
-    let mut starts: u32 = digits & !(digits << 1);
-    let mut ends: u32 = !digits & (digits << 1);
-    let mut record = [0; N];
-    let mut end = 0;
-    for number in &mut record {
-        if ends == 0 || starts == 0 {
-            return None;
-        }
-        let start = starts.trailing_zeros();
-        end = ends.trailing_zeros();
-        let word = u32::from_le_bytes(*text[start as usize..].first_chunk()?);
-        // The shift pushes out what follows the number, and puts zeros before it.
-        let word = word.wrapping_shl(start.wrapping_sub(end).wrapping_mul(8)) & 0x0f0f_0f0f;
-        let pairs = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
-        *number = pairs.wrapping_mul(100 << 16 | 1) >> 16;
-        starts &= starts - 1;
-        ends &= ends - 1;
-    }
-    let twos = digits & digits >> 1;
-    let unusual = !(digits | blanks) | (twos & twos >> 2 & digits >> 4);
-    (unusual << (31 - end) == 0).then_some((record, end as usize))
 }

@@ -204,7 +204,8 @@ impl MazeBuilder {
     #[inline(always)]
     pub(crate) fn edge(&mut self, a: Position, b: Position, kind: u32) -> Result<(), BuildError> {
         let (from, to) = (self.cell(a)?, self.cell(b)?);
-        if a.row.abs_diff(b.row) + a.column.abs_diff(b.column) != 1 {
+        let apart = |a: u32, b: u32| (i64::from(a) - i64::from(b)).pow(2);
+        if apart(a.row, b.row) + apart(a.column, b.column) != 1 {
             return Err(BuildError::NotAdjacent(a, b));
         }
         if self.maze.gates.is_empty() {
@@ -212,12 +213,13 @@ impl MazeBuilder {
         }
         let gate = self.gate(kind)?;
         let way = usize::from(a.row == b.row) << 1 | usize::from(from < to);
-        let there = &mut self.maze.gates[from.index()][way];
+        let gates = self.maze.gates.as_mut_slice();
+        let there = &mut gates[from.index()][way];
         if *there != Gate::OPEN && *there != gate {
             return Err(BuildError::ConflictingEdge(a, b));
         }
         *there = gate;
-        self.maze.gates[to.index()][way ^ 1] = gate;
+        gates[to.index()][way ^ 1] = gate;
         Ok(())
     }
 
