@@ -97,6 +97,12 @@ impl KeySet {
         self.0.count_ones() as usize
     }
 
+    /// The length of a table by slot that has an entry for each of these keys.
+    #[inline]
+    pub(crate) const fn span(self) -> usize {
+        (u64::BITS - self.0.leading_zeros()) as usize
+    }
+
     /// Whether there are no keys.
     #[inline]
     pub const fn is_empty(self) -> bool {

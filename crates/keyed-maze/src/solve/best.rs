@@ -18,10 +18,8 @@ use super::{
 };
 use crate::{Goal, Maze};
 
-/// A flood visits about this many cells in the time of four expansions of A*.
-const CELLS_FOR_AN_ALLOWANCE: usize = 32;
-/// The most floods that the bounds take, however many keys there are.
-const MOST_FLOODS: usize = 128;
+/// The part of a preparation's cost that A* may spend on doing without it.
+const ALLOWANCE_SHARE: usize = 3;
 /// How long after a deadline the search for any walk at all may go on.
 const GRACE: Duration = Duration::from_millis(100);
 
@@ -31,7 +29,8 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
 
 fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     let draft = Draft::new(maze);
-    if draft.is_all_corridors() {
+    let may_have_rooms = draft.may_have_rooms();
+    if draft.shrinks() && !may_have_rooms {
         let graph = draft.finish(job)?;
         let locks = Locks::new(&graph);
         let Some(surveyor) = Surveyor::new(&graph, &locks) else { return Ok(Verdict::NoPath) };
@@ -41,9 +40,12 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     let floor = Floor::new(maze);
     let locks = Locks::new(&floor);
     let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };
+    if !may_have_rooms {
+        return finish::<S>(&surveyor, job);
+    }
     // Where no key is needed, the way is often as straight as it looks.
-    let is_keyless = maze.goal() == Goal::Exit && locks.holding([0; _]).goal() != 0;
-    let straight = 4 * (maze.rows() + maze.columns()) as usize;
+    let is_keyless = surveyor.is_keyless;
+    let straight = (4 * (maze.rows() + maze.columns()) as usize).max(maze.cell_count() / 16);
     if is_keyless
         && let Ok(verdict) = astar::<S>(&floor, &mut Bounds::manhattan(maze), straight, job)
     {
@@ -51,10 +53,10 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     }
 
     let draft = draft.with_rooms();
-    if !draft.shrinks() || draft.price() > 2 * flood_count(maze) * maze.cell_count() {
+    if !draft.shrinks() || draft.price() > 2 * surveyor.flood_count() * maze.cell_count() {
         return finish::<S>(&surveyor, job);
     }
-    let allowance = draft.price() / CELLS_FOR_AN_ALLOWANCE;
+    let allowance = draft.price() / Floor::FLOODED_AN_EXPANSION / ALLOWANCE_SHARE;
     if is_keyless
         && allowance > straight
         && let Ok(mut bounds) = surveyor.quick_bounds(job)
@@ -68,18 +70,16 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     }
 }
 
-/// About how many floods the strongest bounds take.
-fn flood_count(maze: &Maze) -> usize {
-    maze.keys().len().min(MOST_FLOODS) + 2
-}
-
 /// Solves a solvable maze on the surveyor's terrain or, if it must give up, finds some walk.
 fn finish<S: Stance>(surveyor: &Surveyor<impl Survey>, job: &mut Job) -> Result<Verdict, Reason> {
     let (terrain, maze) = (surveyor.terrain, surveyor.terrain.maze());
     let mut bounds = Bounds::default();
     let mut search = |job: &mut Job| {
         bounds = surveyor.quick_bounds(job)?;
-        let allowance = flood_count(maze) * terrain.spot_count() / CELLS_FOR_AN_ALLOWANCE + 200;
+        if surveyor.is_keyless {
+            return astar::<S>(terrain, &mut bounds, usize::MAX, job);
+        }
+        let allowance = surveyor.price() / ALLOWANCE_SHARE;
         if maze.goal() == Goal::Exit
             && let Ok(verdict) = astar::<S>(terrain, &mut bounds, allowance, job)
         {

@@ -15,6 +15,8 @@ pub(super) const FAR: u32 = 1 << 29;
 pub(super) trait Survey: Terrain + Sized {
     /// What an answer calls a search on this terrain.
     const SEARCHED: Searched;
+    /// A flood visits about this many spots in the time that A* takes for one expansion.
+    const FLOODED_AN_EXPANSION: usize;
 
     /// Calls `emit` for each passage between `spot` and an earlier spot, with the keys that it
     /// takes to go there and back.
@@ -77,6 +79,7 @@ impl<T: Terrain> StateSpace for Fixed<'_, T> {
 
 impl Survey for Floor<'_> {
     const SEARCHED: Searched = Searched::Cells;
+    const FLOODED_AN_EXPANSION: usize = 10;
 
     #[inline(always)]
     fn earlier_links(&self, spot: Spot, mut emit: impl FnMut(Spot, KeySet)) {
@@ -99,6 +102,7 @@ impl Survey for Floor<'_> {
 
 impl Survey for Contraction<'_> {
     const SEARCHED: Searched = Searched::Contracted;
+    const FLOODED_AN_EXPANSION: usize = 2;
 
     #[inline]
     fn earlier_links(&self, spot: Spot, mut emit: impl FnMut(Spot, KeySet)) {

@@ -53,7 +53,7 @@ impl Cuts {
         let (terrain, maze) = (surveyor.terrain, surveyor.terrain.maze());
         let keys = maze.keys().iter().filter(|key| kinds.contains(key.slot));
         let keys: Vec<_> = keys.map(|key| (terrain.spot(key.cell), key.slot)).collect();
-        if kinds.is_empty() || keys.len() != kinds.len() {
+        if keys.len() != kinds.len() {
             return None;
         }
         let ends: Vec<(Spot, KeySet)> = match (maze.goal(), maze.exits()) {

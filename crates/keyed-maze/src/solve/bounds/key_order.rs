@@ -1,12 +1,14 @@
 //! Which kinds of key cannot be had before which.
 
+use std::rc::Rc;
+
 use crate::{KeySet, Maze, Slot, solve::locks::Reach};
 
 /// The order that doors force on the mandatory keys.
 #[derive(Clone)]
 pub(super) struct KeyOrder {
     /// For each byte of a key set and each value of it, the keys that must wait for one of those.
-    after: std::rc::Rc<[[KeySet; 256]]>,
+    after: Rc<[[KeySet; 256]]>,
 }
 
 impl KeyOrder {
@@ -31,7 +33,7 @@ impl KeyOrder {
             }
             unions
         };
-        let bytes = (u64::BITS - kinds.0.leading_zeros()).div_ceil(8) as usize;
+        let bytes = kinds.span().div_ceil(8);
         Self { after: waiting_for.chunks(8).take(bytes).map(unions).collect() }
     }
 

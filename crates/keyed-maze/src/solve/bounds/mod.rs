@@ -4,6 +4,7 @@ mod cuts;
 mod key_order;
 mod lines;
 mod manhattan;
+mod spanning;
 mod subsets;
 mod tour;
 
@@ -11,7 +12,7 @@ use cuts::Cuts;
 use key_order::KeyOrder;
 use manhattan::Manhattan;
 use search_core::{Heuristic, Reason, StateSpace, StepCost};
-use subsets::Subsets;
+use subsets::{MOST_LANDMARKS, Subsets};
 use tour::Tour;
 
 use super::{
@@ -42,6 +43,8 @@ pub(super) struct Surveyor<'s, T> {
     locks: &'s Locks,
     /// The keys that can be had. A door of any other is a wall.
     obtainable: KeySet,
+    /// Whether an exit can be reached with no key. The keys then tell the bounds nothing.
+    pub(super) is_keyless: bool,
 }
 
 /// The strongest bound that was worth preparing. The default is zero everywhere.
@@ -49,6 +52,8 @@ pub(super) struct Surveyor<'s, T> {
 pub(super) struct Bounds {
     /// The distance of each spot from an exit. Empty if the goal is to collect keys.
     to_exit: Vec<u32>,
+    /// Whether there is one exit. On a grid, the walks between two cells are all even or all odd.
+    has_parity: bool,
     errands: Errands,
 }
 
@@ -72,7 +77,11 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     /// `None` says that the maze has no solution.
     pub(super) fn new(terrain: &'s T, locks: &'s Locks) -> Option<Self> {
         let reach = locks.taking_all();
-        (reach.goal() != 0).then(|| Self { terrain, locks, obtainable: reach.held() })
+        (reach.goal() != 0).then(|| {
+            let is_keyless =
+                terrain.maze().goal() == Goal::Exit && locks.holding([0; _]).goal() != 0;
+            Self { terrain, locks, obtainable: reach.held(), is_keyless }
+        })
     }
 
     /// The same maze on another terrain.
@@ -80,7 +89,12 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     where
         's: 't,
     {
-        Surveyor { terrain, locks: self.locks, obtainable: self.obtainable }
+        Surveyor {
+            terrain,
+            locks: self.locks,
+            obtainable: self.obtainable,
+            is_keyless: self.is_keyless,
+        }
     }
 
     /// The distance to an exit, for one flood.
@@ -91,51 +105,67 @@ impl<'s, T: Survey> Surveyor<'s, T> {
             Goal::Exit => self.distances(&exits, job)?,
             Goal::Keys => Vec::new(),
         };
-        Ok(Bounds { to_exit, errands: Errands::Nothing })
+        Ok(Bounds {
+            to_exit,
+            has_parity: maze.goal() == Goal::Exit && exits.len() == 1,
+            ..Bounds::default()
+        })
+    }
+
+    /// About how many floods [`strengthen`](Self::strengthen) takes.
+    pub(super) fn flood_count(&self) -> usize {
+        self.terrain.maze().keys().len().min(MOST_LANDMARKS) + 1
+    }
+
+    /// About how many expansions of A* take as long as [`strengthen`](Self::strengthen) does.
+    pub(super) fn price(&self) -> usize {
+        let table = Subsets::set_count(self.obtainable).unwrap_or(0) / 16;
+        self.flood_count() * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + table) + 100
     }
 
     /// Adds what the keys tell, for about one flood each.
     pub(super) fn strengthen(&self, bounds: &mut Bounds, job: &mut Job) -> Result<(), Reason> {
         let maze = self.terrain.maze();
-        let walkers = maze.starts().len();
+        let sets = Subsets::set_count(self.obtainable).filter(|_| maze.starts().len() == 1);
+        bounds.errands = match sets {
+            Some(sets) => Errands::Subsets(Subsets::new(self, sets, &bounds.to_exit, job)?),
+            None => Errands::Shares(self.shares(&bounds.to_exit, job)?),
+        };
+        Ok(())
+    }
+
+    /// A bound for each crew, which is the walkers who can get to each other.
+    fn shares(&self, to_exit: &[u32], job: &mut Job) -> Result<Vec<Share>, Reason> {
+        let maze = self.terrain.maze();
         let leaving_each = self.locks.leaving_each();
         let mandatory = KeySet(!leaving_each.goal()) & self.obtainable;
-        let each_walker = self.locks.each_walker(self.obtainable);
         let order = KeyOrder::new(maze, &leaving_each, mandatory);
+        let each_walker = self.locks.each_walker(self.obtainable);
         let mut fetchers = [0; Slot::LIMIT];
         for (number, key) in maze.keys().iter().enumerate() {
             fetchers[key.slot.index()] |= each_walker.key(number);
         }
 
-        // A crew is the walkers who can get to each other. Its first walker stands for it.
-        let crews = (0..walkers).map(|walker| (walker, each_walker.start(walker)));
         let mut shares = Vec::new();
-        for (walker, crew) in
-            crews.filter(|&(walker, crew)| crew.trailing_zeros() as usize == walker)
-        {
+        for walker in 0..maze.starts().len() {
+            let crew = each_walker.start(walker);
             let kinds: KeySet = mandatory.iter().filter(|s| fetchers[s.index()] == crew).collect();
+            if kinds.is_empty() || crew.trailing_zeros() as usize != walker {
+                continue;
+            }
             if crew.is_power_of_two()
                 && let Some(cuts) = Cuts::new(self, walker, kinds, &order)
             {
                 shares.push(Share::Cuts(cuts));
-            } else if walkers == 1
-                && let Some(subsets) = Subsets::new(self, &bounds.to_exit, job)?
-            {
-                bounds.errands = Errands::Subsets(subsets);
-                return Ok(());
-            } else if !kinds.is_empty() {
-                let landmarks =
-                    kinds.iter().map(|slot| self.landmark(slot, self.copies(slot), job));
-                let landmarks = landmarks.collect::<Result<_, _>>()?;
-                let has_one_exit = maze.goal() == Goal::Exit && maze.exits().len() == 1;
-                let never_last = order.before_any(kinds);
-                let tour =
-                    Tour::new(landmarks, crew, &bounds.to_exit, never_last, has_one_exit, job);
-                shares.push(Share::Tour(Box::new(tour)));
+                continue;
             }
+            let landmarks = kinds.iter().map(|slot| self.landmark(slot, self.copies(slot), job));
+            let landmarks = landmarks.collect::<Result<_, _>>()?;
+            let meter = job.flood_limits().meter();
+            let tour = Tour::new(landmarks, crew, to_exit, order.before_any(kinds), meter);
+            shares.push(Share::Tour(Box::new(tour)));
         }
-        bounds.errands = Errands::Shares(shares);
-        Ok(())
+        Ok(shares)
     }
 
     fn copies(&self, slot: Slot) -> Vec<Spot> {
@@ -156,7 +186,7 @@ impl<'s, T: Survey> Surveyor<'s, T> {
 impl Bounds {
     /// The bound that sees no walls, for states whose spots are cells.
     pub(super) fn manhattan(maze: &Maze) -> Self {
-        Self { to_exit: Vec::new(), errands: Errands::Manhattan(Manhattan::new(maze)) }
+        Self { errands: Errands::Manhattan(Manhattan::new(maze)), ..Self::default() }
     }
 
     /// No walk from `state` to the goal has fewer steps. `None` says that there is no such walk.
@@ -166,15 +196,16 @@ impl Bounds {
         let errands = match &mut self.errands {
             Errands::Nothing => 0,
             Errands::Manhattan(manhattan) => manhattan.estimate(state),
-            Errands::Subsets(subsets) => subsets.estimate(state.spot(0), state.keys(), to_exit),
+            Errands::Subsets(subsets) => subsets.estimate(state.spot(0), state.keys()),
             Errands::Shares(shares) => shares.iter_mut().fold(0, |sum: u32, share| {
                 sum.saturating_add(match share {
                     Share::Cuts(cuts) => cuts.estimate(state),
-                    Share::Tour(tour) => tour.estimate(state, to_exit),
+                    Share::Tour(tour) => tour.estimate(state),
                 })
             }),
         };
-        (to_exit < FAR).then_some(to_exit.max(errands))
+        let odd_one_out = u32::from(self.has_parity) & (errands ^ to_exit);
+        (to_exit < FAR).then_some(to_exit.max(errands.saturating_add(odd_one_out)))
     }
 }
 

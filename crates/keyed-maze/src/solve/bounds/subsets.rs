@@ -9,126 +9,184 @@ use wide::f32x8;
 
 use super::{Landmark, Surveyor};
 use crate::{
-    KeySet,
+    KeySet, Slot,
     solve::{
         job::Job,
+        locks::{Locks, Scenarios},
         space::Spot,
-        survey::{FAR, Survey},
+        survey::Survey,
     },
 };
 
-/// The most sums that filling the table may take.
-const MOST_SUMS: usize = 1 << 24;
+const MOST_SLOTS: usize = 12;
 /// With more keys than this, the copies of a kind count as one landmark.
-const MOST_COPIES: usize = 128;
-const MOST_SLOTS: u32 = 12;
+pub(super) const MOST_LANDMARKS: usize = u128::BITS as usize;
 /// Floats have the quickest minimum, and are exact for whole numbers up to this.
 const EXACT: f32 = (1 << f32::MANTISSA_DIGITS) as f32;
 const LANES: usize = 8;
+const NEVER: f32x8 = f32x8::from_array([f32::INFINITY; LANES]);
+
+/// What a walker who holds some key set can do next.
+#[derive(Clone, Copy, PartialEq)]
+enum Prospect {
+    /// No walk holds just these keys, or none needs to.
+    Unseen,
+    /// Go to the goal. Another key cannot help, since no leg is shorter than the way there.
+    Finish,
+    /// Take a new key from one of these landmarks.
+    Fetch(u128),
+}
+
+/// Keys of one kind, by their numbers in the maze.
+type Group = (Slot, Vec<usize>);
 
 pub(super) struct Subsets {
+    landmarks: Vec<Landmark>,
     /// Vectors in a row, which has a lane for each landmark.
     width: usize,
-    /// For each spot, a row of its distances.
-    near: Vec<f32x8>,
-    /// For each key set, a row of the steps that remain once each landmark's key is added.
+    /// For each key set that must fetch more, the number of its row in `onward`.
+    row_of_set: Vec<Option<u16>>,
+    /// The steps that remain once each landmark's key is added.
     onward: Vec<f32x8>,
-    /// For each key set, whether it brings the goal in reach.
-    suffices: Vec<bool>,
 }
 
 impl Subsets {
-    /// The table for one walker, unless it would be too large.
+    /// The sets in the table for a maze, if it has few enough kinds of key.
+    pub(super) fn set_count(obtainable: KeySet) -> Option<usize> {
+        (obtainable.span() <= MOST_SLOTS).then(|| 1 << obtainable.span())
+    }
+
+    /// The table for one walker, over `sets` key sets.
     pub(super) fn new(
         surveyor: &Surveyor<impl Survey>,
+        sets: usize,
         to_exit: &[u32],
         job: &mut Job,
-    ) -> Result<Option<Self>, Reason> {
-        let Surveyor { terrain, locks, obtainable } = *surveyor;
-        let slots = u64::BITS - obtainable.0.leading_zeros();
-        if slots > MOST_SLOTS {
-            return Ok(None);
-        }
-        let (keys, sets, reach) = (terrain.maze().keys(), 1 << slots, locks.taking_all());
-        let mut groups: Vec<_> =
-            (0..keys.len()).filter(|&key| reach.key(key) != 0).map(|key| vec![key]).collect();
-        if groups.len() > MOST_COPIES || sets * groups.len().pow(2) > MOST_SUMS {
+    ) -> Result<Self, Reason> {
+        let (terrain, keys) = (surveyor.terrain, surveyor.terrain.maze().keys());
+        let groups: Vec<Group> = if keys.len() <= MOST_LANDMARKS {
+            keys.iter().enumerate().map(|(number, key)| (key.slot, vec![number])).collect()
+        } else {
             let copies = |slot| (0..keys.len()).filter(|&key| keys[key].slot == slot).collect();
-            groups = obtainable.iter().map(copies).collect();
+            surveyor.obtainable.iter().map(|slot| (slot, copies(slot))).collect()
+        };
+        let prospects = prospects(surveyor.locks, &groups, sets, job)?;
+        let fetched = prospects.iter().fold(0, |all, prospect| match prospect {
+            Prospect::Fetch(next) => all | next,
+            Prospect::Unseen | Prospect::Finish => all,
+        });
+        let (mut landmarks, mut lane_of_group) = (Vec::new(), [0; MOST_LANDMARKS]);
+        for group in ones(fetched) {
+            let (slot, numbers) = &groups[group];
+            let spots = numbers.iter().map(|&key| terrain.spot(keys[key].cell)).collect();
+            lane_of_group[group] = landmarks.len();
+            landmarks.push(surveyor.landmark(*slot, spots, job)?);
         }
 
-        let width = groups.len().div_ceil(LANES);
-        job.meter.charge((terrain.spot_count() + sets) * width * size_of::<f32x8>())?;
-        let mut landmarks = Vec::new();
-        for group in &groups {
-            let spots = group.iter().map(|&key| terrain.spot(keys[key].cell)).collect();
-            landmarks.push(surveyor.landmark(keys[group[0]].slot, spots, job)?);
+        let width = landmarks.len().div_ceil(LANES);
+        let to_each = |distances| row(&landmarks, move |landmark| landmark.nearest(distances));
+        let between: Vec<_> = landmarks.iter().flat_map(|from| to_each(&from.distances)).collect();
+        let last_legs: Vec<_> =
+            if to_exit.is_empty() { vec![f32x8::ZERO; width] } else { to_each(to_exit).collect() };
+        let rows = prospects.iter().filter(|p| matches!(p, Prospect::Fetch(_))).count();
+        job.meter.charge(2 * rows * width * size_of::<f32x8>())?;
+        let (mut row_of_set, mut onward) = (vec![None; sets], vec![NEVER; rows * width]);
+        // The steps that remain to someone who holds a set and stands at each landmark.
+        let mut standing = vec![NEVER; rows * width];
+        let mut row = 0;
+        for set in (0..sets).rev() {
+            let Prospect::Fetch(next) = prospects[set] else { continue };
+            let (done, here) = standing.split_at_mut(usize::from(row) * width);
+            for lane in ones(next).map(|group| lane_of_group[group]) {
+                let after = match row_of_set[set | 1 << landmarks[lane].slot.index()] {
+                    Some(larger) => &done[usize::from(larger) * width..],
+                    None => &last_legs[..],
+                };
+                let steps = after[lane / LANES].as_array()[lane % LANES];
+                onward[usize::from(row) * width + lane / LANES].as_mut_array()[lane % LANES] =
+                    steps;
+                for (least, &leg) in here[..width].iter_mut().zip(&between[lane * width..]) {
+                    *least = least.fast_min(leg + steps);
+                }
+            }
+            row_of_set[set] = Some(row);
+            row += 1;
         }
-        let count = landmarks.len();
-        let near = table(terrain.spot_count(), count, |spot, to| landmarks[to].distances[spot]);
-        let between =
-            table(count, count, |from, to| landmarks[from].nearest(&landmarks[to].distances));
-        let last_leg =
-            |at: &Landmark| if to_exit.is_empty() { 0.0 } else { at.nearest(to_exit) as f32 };
-        let last_legs: Vec<_> = landmarks.iter().map(last_leg).collect();
+        Ok(Self { landmarks, width, row_of_set, onward })
+    }
 
-        let mut onward = vec![f32x8::splat(f32::INFINITY); sets * width];
-        let mut suffices = vec![false; sets];
-        for first in (0..sets).step_by(64).rev() {
-            job.check()?;
-            let holders =
-                |slot: usize| (0..64).fold(0, |all, i| all | ((first + i) as u64 >> slot & 1) << i);
-            let reach = locks.holding(std::array::from_fn(|slot| {
-                if slot < slots as usize { holders(slot) } else { 0 }
-            }));
-            let in_reach =
-                |group: &Vec<usize>| group.iter().fold(0, |any, &key| any | reach.key(key));
-            let (in_reach, goal): (Vec<_>, _) =
-                (groups.iter().map(in_reach).collect(), reach.goal());
-            for set in (first..sets.min(first + 64)).rev() {
-                suffices[set] = goal >> (set - first) & 1 != 0;
-                for (next, landmark) in landmarks.iter().enumerate() {
-                    let larger = set | 1 << landmark.slot.index();
-                    if larger != set && in_reach[next] >> (set - first) & 1 != 0 {
-                        let more =
-                            least_sum(&between[next * width..][..width], &onward[larger * width..]);
-                        let steps = if suffices[larger] { more.min(last_legs[next]) } else { more };
-                        onward[set * width + next / LANES].as_mut_array()[next % LANES] = steps;
-                    }
+    /// The estimate, or zero if the goal is in reach.
+    #[inline]
+    pub(super) fn estimate(&self, spot: Spot, keys: KeySet) -> u32 {
+        let Some(number) = self.row_of_set[keys.0 as usize] else { return 0 };
+        let near = row(&self.landmarks, |landmark| landmark.distances[spot.index()]);
+        let onward = &self.onward[usize::from(number) * self.width..];
+        let least =
+            near.zip(onward).fold(NEVER, |least, (near, &onward)| least.fast_min(near + onward));
+        least.to_array().into_iter().fold(EXACT, |a, b| if b < a { b } else { a }) as u32
+    }
+}
+
+/// The prospect of each key set, found 64 sets at a time from the empty one up.
+fn prospects(
+    locks: &Locks,
+    groups: &[Group],
+    sets: usize,
+    job: &Job,
+) -> Result<Vec<Prospect>, Reason> {
+    const BLOCK: usize = Scenarios::BITS as usize;
+    let mut prospects = vec![Prospect::Unseen; sets];
+    let mut is_seen = vec![0; sets.div_ceil(BLOCK)];
+    is_seen[0] = 1_u64;
+    for block in 0..is_seen.len() {
+        if is_seen[block] == 0 {
+            continue;
+        }
+        job.check()?;
+        let block_sets = block * BLOCK..sets.min((block + 1) * BLOCK);
+        let mut held = [0; Slot::LIMIT];
+        for (slot, held) in held.iter_mut().enumerate().take(sets.ilog2() as usize) {
+            *held = block_sets.clone().rfold(0, |all, set| all << 1 | (set >> slot & 1) as u64);
+        }
+        let reach = locks.holding(held);
+        let (goal, mut next) = (reach.goal(), [0_u128; BLOCK]);
+        let mut takers = [0; MOST_SLOTS];
+        for (group, (slot, keys)) in groups.iter().enumerate() {
+            let takes =
+                keys.iter().fold(0, |any, &key| any | reach.key(key)) & !held[slot.index()] & !goal;
+            // Only a set that no walk holds can reach a key that cannot be had.
+            if 1 << slot.index() < sets as u64 {
+                takers[slot.index()] |= takes;
+                ones(takes.into()).for_each(|scenario| next[scenario] |= 1 << group);
+            }
+        }
+        for (scenario, set) in block_sets.enumerate() {
+            if is_seen[block] >> scenario & 1 != 0 {
+                let is_goal = goal >> scenario & 1 != 0;
+                prospects[set] =
+                    if is_goal { Prospect::Finish } else { Prospect::Fetch(next[scenario]) };
+                for (slot, takers) in takers.iter().enumerate().take(sets.ilog2() as usize) {
+                    let larger = set | 1 << slot;
+                    is_seen[larger / BLOCK] |= (takers >> scenario & 1) << (larger % BLOCK);
                 }
             }
         }
-        Ok(Some(Self { width, near, onward, suffices }))
     }
-
-    #[inline]
-    pub(super) fn estimate(&self, spot: Spot, keys: KeySet, to_exit: u32) -> u32 {
-        // No leg is shorter than the way to the exit, so another key cannot lower that.
-        if self.suffices[keys.0 as usize] {
-            return to_exit;
-        }
-        let near = &self.near[spot.index() * self.width..][..self.width];
-        least_sum(near, &self.onward[keys.0 as usize * self.width..]).min(EXACT) as u32
-    }
+    Ok(prospects)
 }
 
-/// `rows` rows of `lanes` distances.
-fn table(rows: usize, lanes: usize, distance: impl Fn(usize, usize) -> u32) -> Vec<f32x8> {
-    let mut table = Vec::with_capacity(rows * lanes.div_ceil(LANES));
-    for row in 0..rows {
-        let lane = |lane| (if lane < lanes { distance(row, lane) } else { FAR }) as i32 as f32;
-        let vector = |first| f32x8::from_array(std::array::from_fn(|offset| lane(first + offset)));
-        table.extend((0..lanes).step_by(LANES).map(vector));
-    }
-    table
-}
-
+/// A lane for each landmark, with its `distance`.
 #[inline(always)]
-fn least_sum(a: &[f32x8], b: &[f32x8]) -> f32 {
-    let least =
-        a.iter().zip(b).fold(f32x8::splat(f32::INFINITY), |least, (&a, &b)| least.fast_min(a + b));
-    let lesser = |a: f32, b: f32| if a < b { a } else { b };
-    let lanes = least.to_array();
-    let four: [f32; 4] = std::array::from_fn(|lane| lesser(lanes[lane], lanes[lane + 4]));
-    lesser(lesser(four[0], four[2]), lesser(four[1], four[3]))
+fn row(landmarks: &[Landmark], distance: impl Fn(&Landmark) -> u32) -> impl Iterator<Item = f32x8> {
+    landmarks.chunks(LANES).map(move |chunk| {
+        let lanes = std::array::from_fn(|lane| chunk.get(lane).map_or(0, &distance) as i32);
+        wide::i32x8::from_array(lanes).round_float()
+    })
+}
+
+/// The numbers of the bits that are set.
+#[inline(always)]
+fn ones(bits: u128) -> impl Iterator<Item = usize> {
+    let half = |bits: u64, first| KeySet(bits).iter().map(move |bit| first + bit.index());
+    half(bits as u64, 0).chain(half((bits >> 64) as u64, 64))
 }

@@ -8,19 +8,19 @@ use petgraph::{
     graph::{DiGraph, NodeIndex},
     visit::EdgeRef,
 };
-use rooms::Rooms;
+use rooms::{FORKS_A_PORTAL, Rooms};
 use search_core::{Limits, Reason};
 
 use super::{
     job::Job,
     space::{Spot, Terrain},
 };
-use crate::{Cell, Direction, Goal, KeySet, Maze};
+use crate::{Cell, Direction, Gate, Goal, KeySet, Maze};
 
 /// A contraction is worth having if it has this many times fewer nodes than the maze has cells.
-const SHRINKAGE: usize = 6;
+const SHRINKAGE: usize = 4;
 /// About what a node and its edges take.
-const BYTES_A_NODE: usize = 256;
+const BYTES_A_NODE: usize = 160;
 /// A node slows the search about as much as a flood of this many cells.
 const CELLS_A_NODE: usize = 256;
 /// Below this many cell visits, it is not worth looking for a cheaper way to measure the rooms.
@@ -77,11 +77,14 @@ impl<'m> Draft<'m> {
         self.node_count * SHRINKAGE <= self.links.maze.cell_count()
     }
 
-    /// Whether so few cells are forks that there can be no room worth looking for.
-    pub(super) fn is_all_corridors(&self) -> bool {
+    /// Whether there are enough forks, for the doors and keys, that rooms are worth looking for.
+    pub(super) fn may_have_rooms(&self) -> bool {
         let maze = self.links.maze;
+        let doors = |gates: &[Gate]| gates.iter().map(|g| u8::from(g.slot().is_some())).sum::<u8>();
+        let doors: usize =
+            maze.gates().as_flattened().chunks(128).map(|gates| usize::from(doors(gates))).sum();
         let landmarks = maze.keys().len() + maze.exits().len() + maze.starts().len();
-        self.shrinks() && self.node_count <= (4 * landmarks).max(maze.cell_count().isqrt() * 4)
+        self.node_count > FORKS_A_PORTAL * (doors + landmarks)
     }
 
     /// Contracts open rooms as well, in whichever way is cheaper.

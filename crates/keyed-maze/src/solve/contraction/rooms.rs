@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A region is a room if it has this many times more forks than portals.
-const FORKS_A_PORTAL: usize = 3;
+pub(super) const FORKS_A_PORTAL: usize = 3;
 /// A room's distances take memory in the square of its portals.
 const MOST_PORTALS: usize = 2048;
 /// The bit, above the four directions, of a cell that is a portal.
