@@ -18,8 +18,9 @@ pub trait Cost: Copy + PartialOrd {
         false
     }
 
-    /// The cost as a whole number. With [`from_integer`](Self::from_integer) as its inverse, this
-    /// lets the engine sort states into buckets, which is faster than a heap.
+    /// A whole number that stands for the cost, and is larger for a larger one. With
+    /// [`from_integer`](Self::from_integer) as its inverse, this lets the engine sort states into
+    /// buckets, which is faster than a heap.
     #[inline]
     fn to_integer(self) -> Option<u64> {
         None
@@ -83,6 +84,17 @@ macro_rules! float_costs {
             fn is_infinite(self) -> bool {
                 self == Self::INFINITY
             }
+
+            #[inline]
+            fn to_integer(self) -> Option<u64> {
+                // Keys are never negative, but -0.0 has the sign bit.
+                Some(self.abs().to_bits().into())
+            }
+
+            #[inline]
+            fn from_integer(integer: u64) -> Option<Self> {
+                integer.try_into().ok().map(Self::from_bits)
+            }
         }
 
         impl Scalable for $float {
@@ -101,6 +113,16 @@ impl Cost for Duration {
     #[inline]
     fn checked_add(self, other: Self) -> Option<Self> {
         Duration::checked_add(self, other)
+    }
+
+    #[inline]
+    fn to_integer(self) -> Option<u64> {
+        self.as_nanos().try_into().ok()
+    }
+
+    #[inline]
+    fn from_integer(integer: u64) -> Option<Self> {
+        Some(Duration::from_nanos(integer))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Hints to the processor and the kernel. They change no result, and are all the `unsafe` here.
+//! What only the processor or the kernel can do. It changes no result, and is all the `unsafe` here.
 
 #![allow(unsafe_code)]
 
@@ -30,5 +30,36 @@ pub(crate) fn prefer_huge_pages<T>(table: &Vec<T>) {
             let offset = start.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
             libc::madvise(start.wrapping_byte_sub(offset), bytes + offset, libc::MADV_HUGEPAGE);
         }
+    }
+}
+
+/// The number of words in [`Lanes`].
+pub(crate) const LANES: usize = 8;
+
+/// Words that lie in one cache line, and are tested all at once.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(crate) struct Lanes(pub(crate) [u32; LANES]);
+
+impl Lanes {
+    /// Bit `i` says whether word `i`, masked by `mask`, is `value`.
+    #[inline(always)]
+    pub(crate) fn equal(&self, mask: u32, value: u32) -> u8 {
+        Self(self.0.map(|word| if word & mask == value { u32::MAX } else { 0 })).top_bits()
+    }
+
+    /// Bit `i` is the top bit of word `i`.
+    #[inline(always)]
+    pub(crate) fn top_bits(&self) -> u8 {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE2, and any 32 bytes are two vectors.
+        unsafe {
+            use std::arch::x86_64::{__m128i, _mm_movemask_epi8, _mm_packs_epi16, _mm_packs_epi32};
+            let [low, high] = std::mem::transmute::<[u32; LANES], [__m128i; 2]>(self.0);
+            let halves = _mm_packs_epi32(low, high);
+            _mm_movemask_epi8(_mm_packs_epi16(halves, halves)) as u8
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        self.0.iter().rev().fold(0, |bits, word| bits << 1 | (word >> 31) as u8)
     }
 }

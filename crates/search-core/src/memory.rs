@@ -1,6 +1,7 @@
 //! Counting the memory of a search, so that it gives up before the machine does.
 
 use std::{
+    collections::TryReserveError,
     fmt,
     sync::{
         Arc, LazyLock,
@@ -61,7 +62,11 @@ impl Meter {
     ///
     /// # Errors
     /// [`Reason::Memory`] if the budget lacks them.
+    #[inline]
     pub fn charge(&mut self, bytes: usize) -> Result<(), Reason> {
+        if bytes == 0 {
+            return Ok(());
+        }
         if self.budget.as_ref().is_some_and(|budget| !budget.take(bytes)) {
             return Err(Reason::Memory);
         }
@@ -77,7 +82,7 @@ impl Meter {
     /// [`Reason::Memory`] if the budget or the allocator refuses. The table is then unchanged.
     #[inline(always)]
     pub fn reserve<T>(&mut self, table: &mut Vec<T>, additional: usize) -> Result<(), Reason> {
-        if table.capacity() - table.len() >= additional {
+        if spare(table) >= additional {
             return Ok(());
         }
         self.grow(table, additional)
@@ -110,13 +115,7 @@ impl Meter {
             return Ok(());
         }
         let (old, new) = (bytes_of(table), capacity.saturating_mul(size_of::<T>()));
-        let peak = self.peak;
-        self.charge(new)?;
-        if table.try_reserve_exact(capacity - table.len()).is_err() {
-            self.release(new);
-            self.peak = peak;
-            return Err(Reason::Memory);
-        }
+        self.allocate(new, || table.try_reserve_exact(capacity - table.len()))?;
         self.release(old);
         hardware::prefer_huge_pages(table);
         Ok(())
@@ -124,10 +123,26 @@ impl Meter {
 
     /// Charges for an allocation that cannot be made to fail gently, and tries it beforehand.
     pub(crate) fn vouch_for(&mut self, bytes: usize) -> Result<(), Reason> {
-        let mut trial = Vec::<u8>::new();
-        self.set_capacity(&mut trial, bytes)?;
-        std::hint::black_box(trial);
-        Ok(())
+        self.allocate(bytes, || {
+            let mut trial = Vec::<u8>::new();
+            let granted = trial.try_reserve_exact(bytes);
+            std::hint::black_box(trial);
+            granted
+        })
+    }
+
+    fn allocate(
+        &mut self,
+        bytes: usize,
+        allocate: impl FnOnce() -> Result<(), TryReserveError>,
+    ) -> Result<(), Reason> {
+        let peak = self.peak;
+        self.charge(bytes)?;
+        allocate().map_err(|_| {
+            self.release(bytes);
+            self.peak = peak;
+            Reason::Memory
+        })
     }
 
     /// Counts `bytes` that are allocated already, whatever the budget says.
@@ -139,9 +154,10 @@ impl Meter {
         self.peak = self.peak.max(self.held);
     }
 
+    #[inline]
     pub(crate) fn release(&mut self, bytes: usize) {
         let bytes = bytes.min(self.held);
-        if let Some(budget) = &self.budget {
+        if let Some(budget) = self.budget.as_ref().filter(|_| bytes > 0) {
             budget.0.used.fetch_sub(bytes, Relaxed);
         }
         self.held -= bytes;
@@ -165,4 +181,10 @@ impl Drop for Meter {
 /// The size of a table's allocation.
 pub(crate) fn bytes_of<T>(table: &Vec<T>) -> usize {
     table.capacity() * size_of::<T>()
+}
+
+/// How many more items fit in a table's allocation.
+#[inline]
+pub(crate) fn spare<T>(table: &Vec<T>) -> usize {
+    table.capacity() - table.len()
 }

@@ -61,6 +61,15 @@ impl<P: StateSpace> Problem<P> {
     pub(crate) fn allows(&self, cost: PathCost<P>) -> bool {
         self.max_cost.is_none_or(|max| cost <= max)
     }
+
+    /// The bytes that `states` own.
+    #[inline(always)]
+    pub(crate) fn heap_bytes<'a>(&self, states: impl IntoIterator<Item = &'a P::State>) -> usize
+    where
+        P::State: 'a,
+    {
+        states.into_iter().map(|state| self.space.heap_bytes(state)).sum()
+    }
 }
 
 impl<P: StateSpace> Query<P> {

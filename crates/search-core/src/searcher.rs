@@ -1,7 +1,7 @@
 //! The tables of a search, which outlive it when they are reused.
 
 use crate::{
-    Cost, Dense, Hashed, PathCost, StateSpace, algorithm::Label, memory::bytes_of, queue::Queues,
+    Cost, Dense, Hashed, PathCost, StateSpace, algorithm::Node, memory::bytes_of, queue::Queues,
     store::Store,
 };
 
@@ -12,9 +12,11 @@ use crate::{
 /// states that it visits, however large the space or the queries before it.
 pub struct Searcher<S, C, T = Hashed<S>> {
     pub(crate) store: T,
-    pub(crate) labels: Vec<Label<C>>,
+    /// The arena of breadth-first search.
+    pub(crate) states: Vec<S>,
+    /// The arena of best-first search.
+    pub(crate) nodes: Vec<Node<S, C>>,
     pub(crate) queues: Queues<C>,
-    state: std::marker::PhantomData<fn(S)>,
 }
 
 impl<S, C: Cost> Searcher<S, C> {
@@ -43,15 +45,16 @@ impl<S, C: Cost, F: Fn(&S) -> usize> Searcher<S, C, Dense<S, F>> {
 
 impl<S, C: Cost, T> Searcher<S, C, T> {
     fn with_store(store: T) -> Self {
-        Self { store, labels: Vec::new(), queues: Queues::new(), state: std::marker::PhantomData }
+        Self { store, states: Vec::new(), nodes: Vec::new(), queues: Queues::new() }
     }
 
     pub(crate) fn clear(&mut self)
     where
         T: Store<S>,
     {
-        self.store.clear();
-        self.labels.clear();
+        self.store.clear(&self.states, self.nodes.len());
+        self.states.clear();
+        self.nodes.clear();
         self.queues.clear();
     }
 
@@ -59,7 +62,7 @@ impl<S, C: Cost, T> Searcher<S, C, T> {
     where
         T: Store<S>,
     {
-        self.store.bytes() + bytes_of(&self.labels) + self.queues.bytes()
+        self.store.bytes() + bytes_of(&self.states) + bytes_of(&self.nodes) + self.queues.bytes()
     }
 }
 

@@ -73,8 +73,10 @@ where
 
     #[inline(always)]
     fn successors(&self, state: &S, mut emit: impl FnMut((), S, Unit)) {
-        let neighbours = self.neighbours.borrow_mut()(state);
-        neighbours.into_iter().for_each(|next| emit((), next, Unit));
+        let neighbours = (*self.neighbours.borrow_mut())(state);
+        for next in neighbours {
+            emit((), next, Unit);
+        }
     }
 }
 
@@ -104,7 +106,9 @@ where
 
     #[inline(always)]
     fn successors(&self, state: &S, mut emit: impl FnMut((), S, C)) {
-        let neighbours = self.neighbours.borrow_mut()(state);
-        neighbours.into_iter().for_each(|(next, cost)| emit((), next, cost));
+        let neighbours = (*self.neighbours.borrow_mut())(state);
+        for (next, cost) in neighbours {
+            emit((), next, cost);
+        }
     }
 }

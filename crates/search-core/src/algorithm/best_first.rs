@@ -2,47 +2,44 @@
 
 use std::iter;
 
-use super::{Advanced, Algorithm, Halt, LARGE_STORE, Label, Order, Work};
+use super::{
+    Advanced, Algorithm, Halt, Order, Work,
+    frontier::{Arrival, Frontier},
+    is_plain,
+    pending::Pending,
+};
 use crate::{
-    Cost, Goal, Heuristic, Observer, Path, PathCost, Reason, Scratch, Searcher, Solution,
-    StateSpace, Verdict,
+    Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Scratch, Searcher,
+    Solution, StateSpace, StepCost, Verdict,
     cost::{checked_estimate, checked_step, keep_least},
     hardware::prefetch,
     query::Problem,
     queue::Queue,
-    store::{Id, Interned, NO_ID, Store},
+    store::{Id, NO_ID, Store},
 };
 
-/// States of one key that are expanded together in a large store, so that their lookups overlap.
-const BATCH: usize = 16;
-
-/// A successor on its way into the store.
-struct Pending<S, C> {
-    place: u64,
-    state: S,
-    cost: C,
-    parent: Id,
-}
+/// The most states of one key that leave a large queue together, so that their loads overlap.
+const TIES: usize = 16;
+/// The successors that make a batch in a large store, so that their lookups overlap.
+const BATCH: usize = 48;
+/// The successors of one state that a small store makes room for beforehand.
+const HEADROOM: usize = 8;
 
 /// Best-first search in order `O`. See [`Query::astar`](crate::Query::astar) and its neighbours.
 pub struct BestFirst<P: StateSpace, G, H, M, O> {
     pub(super) problem: Problem<P>,
-    goal: G,
-    heuristic: H,
-    scratch: M,
-    order: O,
-    /// The most states to take from the queue at once.
-    batch: usize,
+    pub(super) goal: G,
+    pub(super) frontier: Frontier<P, H, M, O>,
+    /// Whether a state may be expanded while the successors of earlier ones are pending.
+    batched: bool,
     /// States that have left the queue, of which `ready[..ready_len]` await expansion.
-    ready: [Id; BATCH],
+    ready: [Id; TIES],
     ready_len: usize,
-    pending: Vec<Pending<P::State, PathCost<P>>>,
-    lower_bound: PathCost<P>,
-    /// The most promising state, with its estimate.
-    closest: Option<(Id, PathCost<P>)>,
-    /// The least key that the limit on cost kept out of the queue.
-    least_cut: Option<PathCost<P>>,
-    /// Whether a state was left out of the store because its cost overflowed.
+    pending: Pending<Arrival<P::State, PathCost<P>>>,
+    /// The cheapest of the pending paths.
+    least_pending: Option<PathCost<P>>,
+    pub(super) lower_bound: PathCost<P>,
+    /// Whether some step was not taken because the sum overflowed.
     overflowed: bool,
 }
 
@@ -57,14 +54,12 @@ where
         mut problem: Problem<P>,
         goal: G,
         heuristic: H,
-        mut scratch: M,
+        scratch: M,
         order: O,
     ) -> Self {
-        let searcher = scratch.searcher_mut();
-        searcher.clear();
-        let mut pending = Vec::with_capacity(16);
-        pending.extend(problem.starts.drain(..).map(|state| Pending {
-            place: searcher.store.locate(&state),
+        let frontier = Frontier::new(heuristic, scratch, order, problem.max_cost);
+        let pending = Pending::new(problem.starts.drain(..).map(|state| Arrival {
+            place: frontier.store().locate(&state),
             state,
             cost: Cost::ZERO,
             parent: NO_ID,
@@ -72,72 +67,68 @@ where
         Self {
             problem,
             goal,
-            heuristic,
-            scratch,
-            order,
-            batch: if O::OPTIMAL { BATCH } else { 1 },
-            ready: [NO_ID; BATCH],
+            frontier,
+            batched: O::OPTIMAL,
+            ready: [NO_ID; TIES],
             ready_len: 0,
             pending,
+            least_pending: None,
             lower_bound: Cost::ZERO,
-            closest: None,
-            least_cut: None,
             overflowed: false,
         }
     }
 
-    /// Makes every expansion show in the labels before the next one.
+    /// Makes every expansion show in the tables before the next one.
     pub(super) fn unbatched(self) -> Self {
-        Self { batch: 1, ..self }
-    }
-
-    #[inline]
-    pub(super) fn state(&self, id: Id) -> &P::State {
-        &self.scratch.searcher().store.states()[id as usize]
-    }
-
-    #[inline]
-    pub(super) fn cost(&self, id: Id) -> PathCost<P> {
-        self.scratch.searcher().labels[id as usize].cost
-    }
-
-    #[inline]
-    pub(super) fn find(&self, state: &P::State) -> Option<Id> {
-        let store = &self.scratch.searcher().store;
-        store.find(store.locate(state), state)
-    }
-
-    /// The states from `id` back to a start.
-    pub(super) fn ancestors(&self, id: Id) -> impl Iterator<Item = &P::State> {
-        let labels = &self.scratch.searcher().labels;
-        // A wrong `Cost` could link parents in a ring, which must not take all memory.
-        let ids = iter::successors(Some(id), |&id| labels[id as usize].parent());
-        ids.take(labels.len()).map(|id| self.state(id))
+        Self { batched: false, ..self }
     }
 
     pub(super) fn path_to(&self, id: Id) -> Option<Path<P::State>> {
         self.problem.keep_path.then(|| {
             let mut path = Vec::with_capacity(32);
-            path.extend(self.ancestors(id).cloned());
+            path.extend(self.frontier.ancestors(id).cloned());
             path.reverse();
             Path(path)
         })
     }
 
-    #[inline]
+    pub(super) fn solution(&self, id: Id) -> Verdict<P::State, PathCost<P>> {
+        let (cost, path) = (self.frontier.cost(id), self.path_to(id));
+        Verdict::Found(Solution { cost, optimal: O::OPTIMAL, path })
+    }
+
+    #[inline(always)]
     pub(super) fn waiting(&mut self) -> usize {
-        O::Queue::of(&mut self.scratch.searcher_mut().queues).len() + self.ready_len
+        self.frontier.queue().len() + self.ready_len
     }
 
     /// The state to expand next, or `None` if none is left.
     #[inline(always)]
     pub(super) fn peek(&mut self, work: &mut Work) -> Result<Option<Id>, Halt> {
-        if self.ready_len == 0 {
-            self.absorb(work)?;
+        let in_batches = self.batched && self.frontier.is_large();
+        if self.ready_len == 0 && !(in_batches && self.take_ahead()) {
+            if !self.pending.is_empty() {
+                self.absorb(&mut work.meter)?;
+            }
+            self.frontier.invalid.map_or(Ok(()), Err)?;
+            if self.frontier.queue().is_strained() {
+                self.frontier.room = 0;
+                self.frontier.queue().tune(&mut work.meter)?;
+            }
             work.stats.peak_frontier = work.stats.peak_frontier.max(self.waiting());
-            self.refill();
+            if self.batched && self.frontier.is_large() {
+                self.take_ties();
+            } else {
+                self.take_one();
+            }
         }
-        Ok(self.ready_len.checked_sub(1).map(|last| self.ready[last % BATCH]))
+        Ok(self.ready_len.checked_sub(1).map(|last| self.ready[last % TIES]))
+    }
+
+    /// Is done with the state that [`peek`](Self::peek) gave.
+    #[inline(always)]
+    pub(super) fn pass(&mut self) {
+        self.ready_len -= 1;
     }
 
     /// Lists the successors of `id`, the state that [`peek`](Self::peek) gave.
@@ -148,136 +139,210 @@ where
         work: &mut Work,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<(), Halt> {
-        let Searcher { store, labels, .. } = self.scratch.searcher();
-        let (state, cost) = (&store.states()[id as usize], labels[id as usize].cost);
-        observer.expanded(state, cost);
-        let (mut generated, mut valid) = (0, Ok(()));
-        self.problem.space.successors(
+        let direct = is_plain::<P::State>() && !self.frontier.is_large();
+        work.stats.generated += if direct && !self.pending.is_starved() {
+            self.expand_to_tables(id, &mut work.meter, observer)?
+        } else {
+            self.expand_to_batch(id, &mut work.meter, observer)?
+        };
+        work.stats.expanded += 1;
+        if !O::INFORMED {
+            self.frontier.closest = Some((id, Cost::ZERO));
+        }
+        self.pass();
+        Ok(self.frontier.invalid.map_or(Ok(()), Err)?)
+    }
+
+    #[inline(always)]
+    fn expand_to_tables(
+        &mut self,
+        parent: Id,
+        meter: &mut Meter,
+        observer: &mut impl Observer<P::State, PathCost<P>>,
+    ) -> Result<u64, Reason> {
+        let Self { problem, frontier, pending, overflowed, .. } = self;
+        frontier.reserve(HEADROOM, meter)?;
+        let (state, so_far) = (frontier.state(parent).clone(), frontier.cost(parent));
+        observer.expanded(&state, so_far);
+        let mut generated = 0;
+        problem.space.successors(
+            &state,
+            #[inline(always)]
+            |_, state, step| {
+                generated += 1;
+                if let Some(cost) = sum(so_far, step, &mut frontier.invalid, overflowed) {
+                    let place = frontier.store().locate(&state);
+                    if frontier.room > 0 {
+                        frontier.relax::<false>(Arrival { place, state, cost, parent });
+                    } else {
+                        pending.spill(Arrival { place, state, cost, parent }, meter);
+                    }
+                }
+            },
+        );
+        pending.end(0).map(|()| generated)
+    }
+
+    #[inline(always)]
+    fn expand_to_batch(
+        &mut self,
+        parent: Id,
+        meter: &mut Meter,
+        observer: &mut impl Observer<P::State, PathCost<P>>,
+    ) -> Result<u64, Reason> {
+        let Self { problem, frontier, pending, overflowed, .. } = self;
+        let Searcher { store, nodes, .. } = frontier.scratch.searcher();
+        let (state, so_far) = (&nodes[parent as usize].state, nodes[parent as usize].cost);
+        if pending.begin() {
+            observer.expanded(state, so_far);
+        }
+        let (before, mut least, mut generated) = (pending.len(), self.least_pending, 0);
+        problem.space.successors(
             state,
             #[inline(always)]
             |_, state, step| {
                 generated += 1;
-                let place = store.locate(&state);
-                match checked_step(step).map(|step| step.map(|step| cost.checked_add(step))) {
-                    Ok(Some(Some(cost))) => {
-                        self.pending.push(Pending { place, state, cost, parent: id });
-                    }
-                    Ok(Some(None)) => self.overflowed |= store.find(place, &state).is_none(),
-                    Ok(None) => {}
-                    Err(invalid) => valid = Err(invalid),
+                if let Some(cost) = sum(so_far, step, &mut frontier.invalid, overflowed) {
+                    let place = store.locate(&state);
+                    store.prefetch(place);
+                    keep_least(&mut least, cost);
+                    pending.push(Arrival { place, state, cost, parent }, meter);
                 }
             },
         );
-        if !O::INFORMED {
-            self.closest = Some((id, Cost::ZERO));
-        }
-        self.ready_len -= 1;
-        work.stats.expanded += 1;
-        work.stats.generated += generated;
-        Ok(valid?)
+        pending.end(before)?;
+        self.least_pending = least;
+        Ok(generated)
     }
 
-    /// Moves the pending successors into the store, and queues those whose path is better.
-    #[inline(always)]
-    fn absorb(&mut self, work: &mut Work) -> Result<(), Halt> {
-        let Searcher { store, labels, queues, .. } = self.scratch.searcher_mut();
-        let (queue, meter, space) = (O::Queue::of(queues), &mut work.meter, &self.problem.space);
-        store.reserve(self.pending.len(), meter)?;
-        meter.reserve(labels, self.pending.len())?;
-        queue.reserve(self.pending.len(), meter)?;
-        let mut owned = self.pending.iter().map(|next| space.heap_bytes(&next.state)).sum();
-        if owned > 0 {
-            meter.charge(owned)?;
-        }
-        if self.pending.len() >= BATCH && labels.len() >= LARGE_STORE {
-            for id in self.pending.iter().filter_map(|next| store.guess(next.place)) {
-                prefetch(store.states(), id as usize);
-                prefetch(labels, id as usize);
+    /// Moves the pending successors into the tables.
+    #[inline(never)]
+    fn absorb(&mut self, meter: &mut Meter) -> Result<(), Reason> {
+        let Self { problem, frontier, pending, .. } = self;
+        frontier.reserve(pending.len(), meter)?;
+        let owned = problem.heap_bytes(pending.iter().map(|next| &next.state));
+        meter.charge(owned)?;
+        if pending.len() >= TIES && frontier.is_large() {
+            for id in pending.iter().filter_map(|next| frontier.store().guess(next.place)) {
+                prefetch(frontier.nodes(), id as usize);
             }
         }
-        for Pending { place, state, cost, parent } in self.pending.drain(..) {
-            let id = match store.intern(place, state) {
-                Interned::New(id) => {
-                    labels.push(Label::open(cost, parent));
-                    owned -= space.heap_bytes(&store.states()[id as usize]).min(owned);
-                    id
-                }
-                Interned::Known(id) => {
-                    let label = &mut labels[id as usize];
-                    if !O::prefers(cost, label.cost, label.is_closed()) {
-                        continue;
-                    }
-                    *label = Label::open(cost, parent);
-                    id
-                }
-            };
-            let state = &store.states()[id as usize];
-            let Some(estimate) = checked_estimate(self.heuristic.estimate(state))? else {
-                labels[id as usize].close();
-                continue;
-            };
-            if O::INFORMED && self.closest.is_none_or(|(_, least)| estimate < least) {
-                self.closest = Some((id, estimate));
-            }
-            // A state that is kept out of the queue stays open, and `exhausted` looks for those.
-            let Some(key) = self.order.key(cost, estimate) else { continue };
-            let at_least = if O::OPTIMAL { key } else { cost };
-            if self.problem.allows(at_least) {
-                queue.push(key, id);
-            } else {
-                keep_least(&mut self.least_cut, at_least);
-            }
+        let before = frontier.nodes().len();
+        for arrival in pending.drain() {
+            frontier.relax::<true>(arrival);
         }
-        if owned > 0 {
-            meter.release(owned);
-        }
+        let kept = problem.heap_bytes(frontier.nodes()[before..].iter().map(|node| &node.state));
+        meter.release(owned.saturating_sub(kept));
+        self.least_pending = None;
         Ok(())
     }
 
-    /// Takes the best open state from the queue and, in a large store, some that tie with it.
     #[inline(always)]
-    fn refill(&mut self) {
-        let Searcher { store, labels, queues, .. } = self.scratch.searcher_mut();
-        let queue = O::Queue::of(queues);
-        while self.ready_len == 0 {
-            let Some((key, id)) = queue.pop() else { return };
-            if labels.len() < LARGE_STORE {
-                self.ready[0] = id;
-                self.ready_len = usize::from(labels[id as usize].close());
-            } else {
-                let (mut tied, mut count) = ([NO_ID; BATCH], 0);
-                let ids = iter::once(id).chain(iter::from_fn(|| queue.pop_tied()));
-                for (slot, id) in tied[..self.batch].iter_mut().zip(ids) {
-                    prefetch(labels, id as usize);
-                    prefetch(store.states(), id as usize);
-                    *slot = id;
-                    count += 1;
-                }
-                for &id in &tied[..count] {
-                    self.ready[self.ready_len % BATCH] = id;
-                    self.ready_len += usize::from(labels[id as usize].close());
-                }
-            }
-            if O::OPTIMAL && self.ready_len > 0 && key > self.lower_bound {
-                self.lower_bound = key;
+    fn raise_bound(&mut self, key: PathCost<P>) {
+        if O::OPTIMAL && key > self.lower_bound {
+            self.lower_bound = key;
+        }
+    }
+
+    /// Takes the best open state from the queue.
+    #[inline(always)]
+    fn take_one(&mut self) {
+        while let Some((key, id)) = self.frontier.queue().pop_if(|_, _| true) {
+            if self.frontier.scratch.searcher_mut().nodes[id as usize].close() {
+                (self.ready[0], self.ready_len) = (id, 1);
+                return self.raise_bound(key);
             }
         }
     }
 
-    /// With nothing left to expand: `Ok` if that proves that there is no path.
-    pub(super) fn exhausted(&mut self) -> Result<(), Reason> {
-        let cut_short = self.scratch.searcher().labels.iter().any(|label| !label.is_closed());
-        match self.least_cut {
-            Some(least) if cut_short => {
-                if O::OPTIMAL {
-                    self.lower_bound = least;
-                }
-                Err(Reason::Cost)
+    /// Takes the best open state from the queue, and some that tie with it.
+    #[inline(never)]
+    fn take_ties(&mut self) {
+        while self.ready_len == 0 {
+            let Searcher { nodes, queues, .. } = self.frontier.scratch.searcher_mut();
+            let queue = O::Queue::of(queues);
+            let Some((key, id)) = queue.pop_if(|_, _| true) else { return };
+            let ties = iter::from_fn(|| queue.pop_if(|next, _| next == key)).map(|(_, id)| id);
+            let (mut tied, mut count) = ([NO_ID; TIES], 0);
+            for (slot, id) in tied.iter_mut().zip(iter::once(id).chain(ties)) {
+                prefetch(nodes, id as usize);
+                *slot = id;
+                count += 1;
             }
-            _ if cut_short || self.overflowed => Err(Reason::CostOverflow),
-            _ => Ok(()),
+            for &id in &tied[..count] {
+                self.ready[self.ready_len % TIES] = id;
+                self.ready_len += usize::from(nodes[id as usize].close());
+            }
+            if self.ready_len > 0 {
+                self.raise_bound(key);
+            }
         }
     }
+
+    /// Lengthens a short batch by the best open state, if no pending path is cheaper than its own.
+    /// None of them can then lead to it more cheaply, so it is not expanded too early.
+    #[inline(always)]
+    fn take_ahead(&mut self) -> bool {
+        let Some(least) = self.least_pending.filter(|_| self.pending.len() < BATCH) else {
+            return false;
+        };
+        let Searcher { nodes, queues, .. } = self.frontier.scratch.searcher_mut();
+        let queue = O::Queue::of(queues);
+        while let Some((_, id)) =
+            queue.pop_if(|key, id| least >= if O::INFORMED { nodes[id as usize].cost } else { key })
+        {
+            if nodes[id as usize].close() {
+                (self.ready[0], self.ready_len) = (id, 1);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// With nothing left to expand: `Ok` if that proves that there is no path.
+    #[cold]
+    pub(super) fn exhausted(&mut self) -> Result<(), Reason> {
+        let cut_short = self.frontier.nodes().iter().any(|node| !node.is_closed());
+        if let Some(least) = self.frontier.least_cut.filter(|_| cut_short) {
+            self.raise_bound(least);
+            Err(Reason::Cost)
+        } else if cut_short || self.overflowed && self.missed_a_state() {
+            Err(Reason::CostOverflow)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether some state has only paths whose cost overflows.
+    fn missed_a_state(&mut self) -> bool {
+        (0..self.frontier.nodes().len()).any(|id| {
+            let state = &self.frontier.scratch.searcher().nodes[id].state;
+            let mut missed = false;
+            if let Ok(Some(_)) = checked_estimate(self.frontier.heuristic.estimate(state)) {
+                self.problem.space.successors(state, |_, next, step| {
+                    missed |= checked_step(step) != Ok(None) && self.frontier.find(&next).is_none();
+                });
+            }
+            missed
+        })
+    }
+}
+
+/// The cost of a path after `step`, or `None`, with a note of why, if the step cannot be taken.
+#[inline(always)]
+fn sum<C: StepCost>(
+    so_far: C::Total,
+    step: C,
+    invalid: &mut Option<InvalidCost>,
+    overflowed: &mut bool,
+) -> Option<C::Total> {
+    let step = checked_step(step).inspect_err(|&error| *invalid = Some(error)).ok()??;
+    let sum = so_far.checked_add(step);
+    if sum.is_none() {
+        std::hint::cold_path();
+        *overflowed = true;
+    }
+    sum
 }
 
 impl<P, G, H, M, O> Algorithm for BestFirst<P, G, H, M, O>
@@ -298,9 +363,8 @@ where
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Advanced<Self> {
         while let Some(id) = self.peek(work)? {
-            if self.goal.is_goal(&self.scratch.searcher().store.states()[id as usize]) {
-                let (cost, path) = (self.cost(id), self.path_to(id));
-                return Ok(Some(Verdict::Found(Solution { cost, optimal: O::OPTIMAL, path })));
+            if self.goal.is_goal(self.frontier.state(id)) {
+                return Ok(Some(self.solution(id)));
             }
             if work.stats.expanded >= until {
                 return Ok(None);
@@ -316,11 +380,11 @@ where
     }
 
     fn closest(&self) -> Option<Path<P::State>> {
-        let first = || (!self.scratch.searcher().labels.is_empty()).then_some(0);
-        self.path_to(self.closest.map(|(id, _)| id).or_else(first)?)
+        let first = || (!self.frontier.nodes().is_empty()).then_some(0);
+        self.path_to(self.frontier.closest.map(|(id, _)| id).or_else(first)?)
     }
 
     fn inherited_bytes(&self) -> usize {
-        self.scratch.searcher().bytes()
+        self.frontier.scratch.searcher().bytes() + self.pending.bytes()
     }
 }

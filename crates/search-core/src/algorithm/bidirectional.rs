@@ -47,7 +47,11 @@ where
 
     fn meet(&mut self, forward: Option<Id>, backward: Option<Id>) {
         if let Some((forward, backward)) = forward.zip(backward)
-            && let Some(cost) = self.forward.cost(forward).checked_add(self.backward.cost(backward))
+            && let Some(cost) = self
+                .forward
+                .frontier
+                .cost(forward)
+                .checked_add(self.backward.frontier.cost(backward))
             && self.forward.problem.allows(cost)
             && self.best.is_none_or(|best| cost < best.cost)
         {
@@ -58,7 +62,7 @@ where
     fn found(&self, meeting: Meeting<PathCost<P>>) -> Verdict<P::State, PathCost<P>> {
         let mut path = self.forward.path_to(meeting.forward);
         if let Some(Path(states)) = &mut path {
-            states.extend(self.backward.ancestors(meeting.backward).skip(1).cloned());
+            states.extend(self.backward.frontier.ancestors(meeting.backward).skip(1).cloned());
         }
         Verdict::Found(Solution { cost: meeting.cost, optimal: true, path })
     }
@@ -98,12 +102,19 @@ where
             work.stats.peak_frontier = work.stats.peak_frontier.max(waiting.0 + waiting.1);
             let go_forward = waiting.0 <= waiting.1;
             if go_forward {
-                self.meet(Some(ahead), self.backward.find(self.forward.state(ahead)));
+                self.meet(
+                    Some(ahead),
+                    self.backward.frontier.find(self.forward.frontier.state(ahead)),
+                );
             } else {
-                self.meet(self.forward.find(self.backward.state(behind)), Some(behind));
+                self.meet(
+                    self.forward.frontier.find(self.backward.frontier.state(behind)),
+                    Some(behind),
+                );
             }
 
-            let unmet = self.forward.cost(ahead).checked_add(self.backward.cost(behind));
+            let unmet =
+                self.forward.frontier.cost(ahead).checked_add(self.backward.frontier.cost(behind));
             if let Some(best) =
                 self.best.filter(|best| unmet.is_none_or(|unmet| best.cost <= unmet))
             {

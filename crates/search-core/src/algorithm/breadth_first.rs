@@ -1,24 +1,25 @@
-//! The breadth-first loop. The store's own order is its queue.
+//! The breadth-first loop. The arena's own order is its queue.
 
-use super::{Advanced, Algorithm, LARGE_STORE, Work, lineage::Lineage};
+mod lineage;
+mod sweep;
+
+use lineage::Lineage;
+use sweep::Sweep;
+
+use super::{Advanced, Algorithm, Work, is_plain, pending::Pending};
 use crate::{
-    Goal, Meter, Observer, Path, Reason, Scratch, Solution, StateSpace, Unit, Verdict,
-    query::Problem, store::Store,
+    Goal, Meter, Observer, Path, Reason, Scratch, Searcher, Solution, StateSpace, Unit, Verdict,
+    memory::spare, query::Problem, store::Store,
 };
 
-/// Successors whose lookups overlap, in a large store.
+/// The successors that make a batch in a large store, so that their lookups overlap.
 const BATCH: usize = 96;
-/// The successors of one state that a dense store makes room for beforehand.
-const HEADROOM: usize = 64;
+/// The most states that one sweep adds.
+const STRIDE: usize = 512;
 
-/// Breadth-first search. See [`Query::bfs`](crate::Query::bfs).
-pub struct BreadthFirst<P: StateSpace, G, M> {
-    problem: Problem<P>,
-    goal: G,
-    scratch: M,
-    lineage: Lineage,
-    /// Successors on their way into the store, each with its place there and its parent.
-    pending: Vec<(u64, P::State, usize)>,
+/// Where in the arena a search stands.
+#[derive(Clone, Copy, Default)]
+struct Front {
     /// The next state to expand.
     cursor: usize,
     /// Where the layer that is being expanded ends.
@@ -28,125 +29,146 @@ pub struct BreadthFirst<P: StateSpace, G, M> {
     found: Option<usize>,
 }
 
+/// Breadth-first search. See [`Query::bfs`](crate::Query::bfs).
+pub struct BreadthFirst<P: StateSpace, G, M> {
+    problem: Problem<P>,
+    goal: G,
+    scratch: M,
+    lineage: Lineage,
+    /// Successors on their way into the store, each with its place there and its parent.
+    pending: Pending<(u64, P::State, usize)>,
+    /// How many successors to gather before they enter the store.
+    batch: usize,
+    front: Front,
+}
+
 impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<P, G, M> {
     pub(crate) fn new(mut problem: Problem<P>, goal: G, mut scratch: M) -> Self {
         let searcher = scratch.searcher_mut();
         searcher.clear();
-        let mut pending = Vec::with_capacity(if M::Store::IMMEDIATE { 0 } else { 16 });
-        pending.extend(problem.starts.drain(..).map(|s| (searcher.store.locate(&s), s, 0)));
-        let lineage = Lineage::default();
-        Self {
-            problem,
-            goal,
-            scratch,
-            lineage,
-            pending,
-            cursor: 0,
-            layer_end: 0,
-            depth: 0,
-            found: None,
-        }
+        let starts = problem.starts.drain(..);
+        let pending = Pending::new(starts.map(|start| (searcher.store.locate(&start), start, 0)));
+        let (lineage, front) = (Lineage::default(), Front::default());
+        Self { problem, goal, scratch, lineage, pending, batch: 1, front }
     }
 
     #[inline(always)]
-    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
-        let store = &mut self.scratch.searcher_mut().store;
-        store.reserve_marks(additional, meter)?;
+    fn states(&self) -> &[P::State] {
+        &self.scratch.searcher().states
+    }
+
+    /// Makes room for `additional` states, and tells how many fit.
+    #[inline]
+    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<usize, Reason> {
+        let Searcher { store, states, .. } = self.scratch.searcher_mut();
+        let in_store = store.reserve_marks(states, additional, meter)?;
+        meter.reserve(states, additional)?;
+        let room = in_store.min(spare(states)).min(STRIDE).max(additional);
         if self.problem.keep_path {
-            self.lineage.reserve(store.states().len() + additional, meter)?;
+            self.lineage.reserve(states.len() + room, meter)?;
         }
-        Ok(())
+        Ok(room)
     }
 
     /// Moves the pending successors into the store, up to the first goal.
-    #[inline(always)]
+    #[inline(never)]
     fn absorb(&mut self, meter: &mut Meter) -> Result<(), Reason> {
         self.reserve(self.pending.len(), meter)?;
-        let store = &mut self.scratch.searcher_mut().store;
-        let space = &self.problem.space;
-        let mut owned = self.pending.iter().map(|(_, state, _)| space.heap_bytes(state)).sum();
-        if owned > 0 {
-            meter.charge(owned)?;
-        }
-        for (place, state, parent) in self.pending.drain(..) {
-            if store.mark(place, state) {
-                let id = store.states().len() - 1;
+        let Searcher { store, states, .. } = self.scratch.searcher_mut();
+        let owned = self.problem.heap_bytes(self.pending.iter().map(|(_, state, _)| state));
+        meter.charge(owned)?;
+        let before = states.len();
+        for (place, state, parent) in self.pending.drain() {
+            if store.mark::<true>(states, place, &state) {
+                let id = states.len();
+                states.push(state);
                 if self.problem.keep_path {
-                    self.lineage.record(id, parent);
+                    self.lineage.record(id, 1, parent);
                 }
-                owned -= space.heap_bytes(&store.states()[id]).min(owned);
-                if self.goal.is_goal(&store.states()[id]) {
-                    self.found = Some(id);
+                if self.goal.is_goal(&states[id]) {
+                    self.front.found = Some(id);
                     break;
                 }
             }
         }
-        if owned > 0 {
-            meter.release(owned);
+        meter.release(owned.saturating_sub(self.problem.heap_bytes(&states[before..])));
+        Ok(())
+    }
+
+    /// Expands states into `pending`, up to `stop` or until it holds a batch.
+    #[inline(never)]
+    fn expand_to_batch(
+        &mut self,
+        stop: usize,
+        Work { stats, meter }: &mut Work,
+        observer: &mut impl Observer<P::State, u32>,
+    ) -> Result<(), Reason> {
+        let Searcher { store, states, .. } = self.scratch.searcher();
+        while self.front.cursor < stop && self.pending.len() < self.batch {
+            let (parent, before) = (self.front.cursor, self.pending.len());
+            if self.pending.begin() {
+                observer.expanded(&states[parent], self.front.depth - 1);
+            }
+            self.problem.space.successors(
+                &states[parent],
+                #[inline(always)]
+                |_, next, Unit| {
+                    let place = store.locate(&next);
+                    store.prefetch(place);
+                    self.pending.push((place, next, parent), meter);
+                },
+            );
+            self.pending.end(before)?;
+            stats.generated += (self.pending.len() - before) as u64;
+            stats.expanded += 1;
+            self.front.cursor += 1;
         }
         Ok(())
     }
 
-    /// Expands the state at the cursor into `pending`, and tells how many successors it has.
-    #[inline(always)]
-    fn expand_to_batch(&mut self) -> u64 {
-        let store = &self.scratch.searcher().store;
-        let before = self.pending.len();
-        self.problem.space.successors(&store.states()[self.cursor], |_, next, Unit| {
-            self.pending.push((store.locate(&next), next, self.cursor));
-        });
-        (self.pending.len() - before) as u64
+    /// Expands up to `expansions` states straight into the store.
+    #[inline]
+    fn expand_to_store(
+        &mut self,
+        expansions: usize,
+        work: &mut Work,
+        observer: &mut impl Observer<P::State, u32>,
+    ) -> Result<(), Reason> {
+        let room = self.reserve(1, &mut work.meter)?.min(expansions.saturating_mul(16));
+        let Searcher { store, states, .. } = self.scratch.searcher_mut();
+        let len = states.len();
+        // Slots that are filled already can be written with no thought for the vector.
+        states.resize((len + room).min(M::Store::MARK_BATCHES_FROM - 1), states[0].clone());
+        let sweep = Sweep {
+            problem: &self.problem,
+            front: &mut self.front,
+            lineage: &mut self.lineage,
+            pending: &mut self.pending,
+            work,
+        };
+        let len = sweep.run(store, states, len, expansions, &mut self.goal, observer);
+        states.truncate(len);
+        self.pending.end(0)
     }
 
-    /// Expands the state at the cursor straight into the store.
-    #[inline(always)]
-    fn expand_to_store(&mut self, meter: &mut Meter) -> u64 {
-        let store = &mut self.scratch.searcher_mut().store;
-        let (state, before) = (store.states()[self.cursor].clone(), store.states().len());
-        let (mut generated, mut met_goal) = (0, false);
-        self.problem.space.successors(
-            &state,
-            #[inline(always)]
-            |_, next, Unit| {
-                generated += 1;
-                met_goal |= self.goal.is_goal(&next);
-                store.mark(store.locate(&next), next);
-            },
-        );
-        let children = before..store.states().len();
-        let owned = |id: usize| self.problem.space.heap_bytes(&store.states()[id]);
-        if let bytes @ 1.. = children.clone().map(owned).sum() {
-            meter.adopt(bytes);
+    /// Drops the expanded states, where the store needs them no more than the query does.
+    #[inline]
+    fn forget(&mut self) {
+        let Searcher { store, states, .. } = self.scratch.searcher_mut();
+        let done = self.front.cursor;
+        let unneeded = !self.problem.keep_path && is_plain::<P::State>();
+        if unneeded && done > states.len() / 2 && store.forget(done) {
+            states.drain(..done);
+            self.front.cursor = 0;
+            self.front.layer_end -= done;
         }
-        if self.problem.keep_path {
-            children.clone().for_each(|child| self.lineage.record(child, self.cursor));
-        }
-        if met_goal {
-            self.found = children.into_iter().find(|&id| self.goal.is_goal(&store.states()[id]));
-        }
-        generated
-    }
-
-    /// Turns to the layer that was generated last. `false` says that it is empty.
-    #[inline(always)]
-    fn next_layer(&mut self) -> Result<bool, Reason> {
-        let store = &mut self.scratch.searcher_mut().store;
-        if self.cursor == store.states().len() {
-            return Ok(false);
-        }
-        self.depth = self.depth.checked_add(1).ok_or(Reason::CostOverflow)?;
-        if !self.problem.keep_path && store.forget(self.cursor) {
-            self.cursor = 0;
-        }
-        self.layer_end = store.states().len();
-        Ok(true)
     }
 
     fn path_to(&self, id: usize, depth: u32) -> Option<Path<P::State>> {
-        let states = self.scratch.searcher().store.states();
         self.problem.keep_path.then(|| {
+            let mut path = Vec::with_capacity(depth as usize + 1);
             let ids = self.lineage.ancestors(id).take(depth as usize + 1);
-            let mut path: Vec<_> = ids.map(|id| states[id].clone()).collect();
+            path.extend(ids.map(|id| self.states()[id].clone()));
             path.reverse();
             Path(path)
         })
@@ -165,62 +187,55 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> Algorithm
         work: &mut Work,
         observer: &mut impl Observer<P::State, u32>,
     ) -> Advanced<Self> {
-        let Work { stats, meter } = work;
         loop {
-            let stored = self.scratch.searcher().store.states().len();
-            let batch =
-                if stored >= LARGE_STORE && self.cursor < self.layer_end { BATCH } else { 1 };
-            if self.pending.len() >= batch {
-                self.absorb(meter)?;
+            let layer_is_done = self.front.cursor == self.front.layer_end;
+            let due = if layer_is_done { 1 } else { self.batch };
+            if self.pending.len() >= due && self.front.found.is_none() {
+                self.absorb(&mut work.meter)?;
             }
-            let waiting = self.scratch.searcher().store.states().len() - self.cursor;
-            stats.peak_frontier = stats.peak_frontier.max(waiting);
-            if let Some(id) = self.found {
-                if !self.problem.allows(self.depth) {
-                    return Err(Reason::Cost.into());
-                }
-                let path = self.path_to(id, self.depth);
-                return Ok(Some(Verdict::Found(Solution {
-                    cost: self.depth,
-                    optimal: true,
-                    path,
-                })));
-            }
-            if self.cursor == self.layer_end {
-                if waiting > 0 && !self.problem.allows(self.depth) {
-                    return Err(Reason::Cost.into());
-                }
-                if !self.next_layer()? {
+            if layer_is_done || self.front.found.is_some() {
+                let (waiting, depth) = (self.states().len() - self.front.cursor, self.front.depth);
+                work.stats.peak_frontier = work.stats.peak_frontier.max(waiting);
+                if waiting == 0 {
                     return Ok(Some(Verdict::NoPath));
                 }
+                if !self.problem.allows(depth) {
+                    return Err(Reason::Cost.into());
+                }
+                if let Some(id) = self.front.found {
+                    let path = self.path_to(id, depth);
+                    return Ok(Some(Verdict::Found(Solution { cost: depth, optimal: true, path })));
+                }
+                self.front.depth = depth.checked_add(1).ok_or(Reason::CostOverflow)?;
+                self.front.layer_end = self.states().len();
             }
-            if stats.expanded >= until {
+            let allowed = until.saturating_sub(work.stats.expanded).min(1 << 30) as usize;
+            if allowed == 0 {
                 return Ok(None);
             }
-            if M::Store::IMMEDIATE {
-                self.reserve(HEADROOM, meter)?;
+            self.forget();
+            if self.states().len() >= M::Store::MARK_BATCHES_FROM {
+                self.batch = BATCH;
             }
-            observer.expanded(&self.scratch.searcher().store.states()[self.cursor], self.depth - 1);
-            stats.generated += if M::Store::IMMEDIATE {
-                self.expand_to_store(meter)
+            if is_plain::<P::State>() && self.batch == 1 && !self.pending.is_starved() {
+                self.expand_to_store(allowed, work, observer)?;
             } else {
-                self.expand_to_batch()
-            };
-            stats.expanded += 1;
-            self.cursor += 1;
+                let stop = self.front.layer_end.min(self.front.cursor + allowed);
+                self.expand_to_batch(stop, work, observer)?;
+            }
         }
     }
 
     fn lower_bound(&self) -> u32 {
-        self.depth
+        self.front.depth
     }
 
     fn closest(&self) -> Option<Path<P::State>> {
         // The end of the layer that is being expanded is as deep as any, and its depth is known.
-        self.path_to(self.layer_end.checked_sub(1)?, self.depth - 1)
+        self.path_to(self.front.layer_end.checked_sub(1)?, self.front.depth - 1)
     }
 
     fn inherited_bytes(&self) -> usize {
-        self.scratch.searcher().bytes()
+        self.scratch.searcher().bytes() + self.pending.bytes()
     }
 }

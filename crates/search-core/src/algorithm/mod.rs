@@ -7,21 +7,27 @@ mod best_first;
 mod bidirectional;
 mod breadth_first;
 mod deepening;
-mod label;
-mod lineage;
+mod frontier;
+mod node;
 pub mod order;
+mod pending;
+
+use std::mem::needs_drop;
 
 pub use best_first::BestFirst;
 pub use bidirectional::Bidirectional;
 pub use breadth_first::BreadthFirst;
 pub use deepening::Deepening;
-pub(crate) use label::Label;
+pub(crate) use node::Node;
 pub(crate) use sealed::{Halt, Order, Work};
 
 use crate::{Cost, Observer, Path, Verdict};
 
-/// A store with this many states has left the cache, and batches of lookups begin to pay.
-const LARGE_STORE: usize = 1 << 15;
+/// Whether states are plain bytes, and few. The loops then copy the state that they expand, so
+/// that its successors can go straight into the arena that it lies in.
+const fn is_plain<S>() -> bool {
+    !needs_drop::<S>() && size_of::<S>() <= 64
+}
 
 /// What a slice of work comes to: a verdict, `None` if there is more to do, or a halt.
 pub(crate) type Advanced<A> =
@@ -89,14 +95,10 @@ mod sealed {
         const OPTIMAL: bool;
         /// Whether the heuristic has a say.
         const INFORMED: bool;
+        /// Whether a waiting state is queued again even by a path that is no cheaper.
+        const REQUEUES: bool = false;
 
         /// The key of a state, or `None` if the type cannot hold it.
         fn key(&self, cost: C, estimate: C) -> Option<C>;
-
-        /// Whether a new path to a known state replaces the old one.
-        #[inline]
-        fn prefers(new: C, old: C, expanded: bool) -> bool {
-            new < old && (Self::OPTIMAL || !expanded)
-        }
     }
 }

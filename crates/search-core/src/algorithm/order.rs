@@ -83,14 +83,10 @@ impl<C: Cost> Order<C> for DepthFirst {
     type Queue = TwoLevel<C>;
     const OPTIMAL: bool = false;
     const INFORMED: bool = false;
+    const REQUEUES: bool = true;
 
     #[inline]
     fn key(&self, _cost: C, _estimate: C) -> Option<C> {
         Some(C::ZERO)
-    }
-
-    #[inline]
-    fn prefers(_new: C, _old: C, expanded: bool) -> bool {
-        !expanded
     }
 }

@@ -60,6 +60,7 @@ pub(super) struct Shard<S, G> {
     index: usize,
     keep: Keep,
     goal: G,
+    states: Vec<S>,
     store: Hashed<S>,
     meter: Meter,
     /// The bytes that the states own on the heap.
@@ -90,6 +91,7 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             index,
             keep,
             goal,
+            states: Vec::new(),
             store: Hashed::part_of(parts),
             meter,
             owned_bytes: 0,
@@ -144,9 +146,12 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             let places = &mut places[..states.len().min(LOOKAHEAD)];
             for (place, state) in places.iter_mut().zip(states.as_slice()) {
                 *place = self.store.locate(state);
+                self.store.prefetch(*place);
             }
             for (&place, state) in places.iter().zip(&mut states) {
-                self.store.intern(place, state);
+                if self.store.mark::<true>(&self.states, place, &state) {
+                    self.states.push(state);
+                }
             }
         }
     }
@@ -159,12 +164,13 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
         mut additional: usize,
     ) -> Result<(), Reason> {
         if self.keep == Keep::LastLayers
-            && self.store.spare() < additional
+            && self.store.room() < self.len() + additional
             && let [stale @ (1..), _, _] = self.ends[..]
         {
             let freed = self.heap_bytes(space, 0..stale as usize).min(self.owned_bytes);
             self.meter.release(freed);
             self.owned_bytes -= freed;
+            self.states.drain(..stale as usize);
             self.store.discard(stale as usize);
             self.ends.iter_mut().for_each(|end| *end -= stale);
             let cursor = self.expanded.end - stale as usize;
@@ -172,7 +178,8 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             // Otherwise a table that stays nearly full would be rebuilt over and over.
             additional = additional.max(self.len() / 4);
         }
-        self.store.reserve(additional, &mut self.meter)
+        self.store.reserve(&self.states, additional, &mut self.meter)?;
+        self.meter.reserve(&mut self.states, additional)
     }
 
     /// Deals the successors of the next few waiting states to the batches.
@@ -185,7 +192,7 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             step.allowance / shards + u64::from(turn % shards < step.allowance % shards)
         };
         let first = self.expanded.end;
-        let parents = &self.store.states()[first..][..self.tally.waiting.min(allowed) as usize];
+        let parents = &self.states[first..][..self.tally.waiting.min(allowed) as usize];
         let (batches, goal) = (&mut self.batches[..], &mut self.goal);
         let (mut next, mut generated, mut stopped) = (first, 0, Ok(()));
         for parent in parents {
@@ -236,7 +243,7 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
         let (first, shards) = (parts[0].index, parts[0].batches.len());
         let mut start = 0;
         for &end in &self.ends {
-            for states in self.store.states()[start..end as usize].chunks(1 << 14) {
+            for states in self.states[start..end as usize].chunks(1 << 14) {
                 for state in states {
                     if let Some(part) = parts.get_mut(owner(state, shards).wrapping_sub(first)) {
                         part.batches[0].push(state.clone());
@@ -263,7 +270,7 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             Some(origin) => first = first.max(origin.first_parent),
             None => {}
         }
-        let states = self.store.states();
+        let states = &self.states;
         let id = (first..self.ends[depth]).find(|&id| {
             let mut leads_there = false;
             space.successors(&states[id as usize], |_, next, _| leads_there |= next == *child);
@@ -275,12 +282,16 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
 
     /// The number of states held.
     pub(super) fn len(&self) -> usize {
-        self.store.states().len()
+        self.states.len()
     }
 
     /// The memory held, batches aside.
     pub(super) fn bytes(&self) -> usize {
-        self.store.bytes() + bytes_of(&self.ends) + bytes_of(&self.origins) + self.owned_bytes
+        bytes_of(&self.states)
+            + self.store.bytes()
+            + bytes_of(&self.ends)
+            + bytes_of(&self.origins)
+            + self.owned_bytes
     }
 
     fn layer_end(&self) -> usize {
@@ -289,6 +300,6 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
 
     #[inline]
     fn heap_bytes<P: StateSpace<State = S>>(&self, space: &P, ids: Range<usize>) -> usize {
-        self.store.states()[ids].iter().map(|state| space.heap_bytes(state)).sum()
+        self.states[ids].iter().map(|state| space.heap_bytes(state)).sum()
     }
 }

@@ -1,6 +1,10 @@
 //! A heap for any cost.
 
-use crate::{Cost, Meter, Reason, memory::bytes_of, store::Id};
+use crate::{
+    Cost, Meter, Reason,
+    memory::{bytes_of, spare},
+    store::Id,
+};
 
 /// Four children share a cache line, and the least of them is found without a branch.
 const ARITY: usize = 4;
@@ -24,13 +28,23 @@ impl<C: Cost> Heap<C> {
     }
 
     #[inline]
-    pub(super) fn least_key(&self) -> Option<C> {
-        self.0.first().map(|&(key, _)| key)
+    pub(super) fn peek(&self) -> Option<(C, Id)> {
+        self.0.first().copied()
     }
 
     #[inline]
-    pub(super) fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
-        meter.reserve(&mut self.0, additional)
+    pub(super) fn reserve(
+        &mut self,
+        additional: usize,
+        meter: &mut Meter,
+    ) -> Result<usize, Reason> {
+        meter.reserve(&mut self.0, additional)?;
+        Ok(spare(&self.0))
+    }
+
+    /// Empties the heap, and hands over its entries in no order.
+    pub(super) fn take_entries(&mut self) -> Vec<(C, Id)> {
+        std::mem::take(&mut self.0)
     }
 
     #[inline]
@@ -84,5 +98,13 @@ impl<C: Cost> Heap<C> {
 
     pub(super) fn bytes(&self) -> usize {
         bytes_of(&self.0)
+    }
+}
+
+impl<C: Cost> From<Vec<(C, Id)>> for Heap<C> {
+    fn from(entries: Vec<(C, Id)>) -> Self {
+        let mut heap = Self(entries);
+        (0..heap.len()).for_each(|place| heap.sift_up(place, heap.0[place]));
+        heap
     }
 }

@@ -1,8 +1,10 @@
 //! The states that wait for expansion, least key first.
 
-mod buckets;
 mod heap;
+mod lists;
 mod ranked;
+mod ring;
+mod stacks;
 mod two_level;
 
 pub(crate) use {ranked::Ranked, two_level::TwoLevel};
@@ -13,13 +15,27 @@ use crate::{Cost, Meter, Reason, store::Id};
 pub trait Queue<C> {
     /// This kind's place among a searcher's queues.
     fn of(queues: &mut Queues<C>) -> &mut Self;
-    /// Makes room for `additional` pushes.
-    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason>;
+
+    /// Makes room for `additional` pushes, and tells how many fit.
+    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<usize, Reason>;
+
     fn push(&mut self, key: C, id: Id);
-    fn pop(&mut self) -> Option<(C, Id)>;
-    /// Pops an id whose key is that of the last pop, if one is at hand.
-    fn pop_tied(&mut self) -> Option<Id>;
+
+    /// Takes the first entry, if it is `wanted`.
+    fn pop_if(&mut self, wanted: impl Fn(C, Id) -> bool) -> Option<(C, Id)>;
+
     fn len(&self) -> usize;
+
+    /// Whether the keys have outgrown the layout, so that it is time to [`tune`](Self::tune).
+    #[inline]
+    fn is_strained(&self) -> bool {
+        false
+    }
+
+    /// Fits the layout to the keys. What was reserved must be reserved again.
+    fn tune(&mut self, _meter: &mut Meter) -> Result<(), Reason> {
+        Ok(())
+    }
 }
 
 /// One queue of each kind. Those that are not used allocate nothing.

@@ -1,38 +1,108 @@
-//! The queue for any keys: buckets where they fit, and a heap for the rest.
+//! The queue for any keys: a ring of buckets where they fit, and a heap for the rest.
 
-use super::{Queue, Queues, buckets::Buckets, heap::Heap};
+use std::cmp::Reverse;
+
+use super::{Queue, Queues, heap::Heap, lists::Lists, ring::Ring, stacks::Stacks};
 use crate::{Cost, Meter, Reason, store::Id};
 
+const FIRST_RING: usize = 1024;
+/// The strain that a short queue bears before its first tuning, and at most before a later one.
+const PATIENCE: (usize, usize) = (4, 1024);
+
 /// A priority queue whose keys may rise and fall freely.
+///
+/// It starts with a bucket for each whole number. Once as many keys have missed the ring as the
+/// queue holds, it measures how they are spread, and picks the ring's size and its buckets' width
+/// anew. So large, sparse and float keys take constant time too, and at worst that of a heap.
 pub struct Ranked<C> {
-    buckets: Buckets,
+    ring: Ring,
+    /// A key shifted by this is its rank in the ring. At zero the buckets are stacks, else lists.
+    shift: u32,
+    stacks: Stacks,
+    lists: Lists,
     heap: Heap<C>,
-    last_key: C,
+    /// Slow operations since the last tuning.
+    strain: usize,
+    patience: usize,
+}
+
+/// The whole number of a key, unless its type could not give the key back.
+#[inline(always)]
+fn integer_of<C: Cost>(key: C) -> Option<u64> {
+    key.to_integer().filter(|&integer| C::from_integer(integer) == Some(key))
 }
 
 impl<C: Cost> Ranked<C> {
     pub(super) fn new() -> Self {
-        Self { buckets: Buckets::new(), heap: Heap::new(), last_key: C::ZERO }
+        let (ring, stacks, lists, heap) =
+            (Ring::default(), Stacks::new(), Lists::new(), Heap::new());
+        Self { ring, shift: 0, stacks, lists, heap, strain: 0, patience: PATIENCE.0 }
     }
 
     pub(super) fn clear(&mut self) {
-        self.buckets.clear();
         self.heap.clear();
+        self.lay_out(0, 0);
+        self.patience = PATIENCE.0;
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.buckets.bytes() + self.heap.bytes()
+        self.ring.bytes() + self.stacks.bytes() + self.lists.bytes() + self.heap.bytes()
     }
 
-    /// A constant after inlining, so that other costs carry no bucket code.
+    /// A constant after inlining, so that other costs carry no code for the ring.
     #[inline(always)]
-    fn has_buckets() -> bool {
-        C::ZERO.to_integer().is_some()
+    fn has_ring() -> bool {
+        integer_of(C::ZERO).is_some()
+    }
+
+    #[inline]
+    fn lay_out(&mut self, buckets: usize, shift: u32) {
+        self.ring.reset(buckets);
+        self.stacks.clear();
+        self.lists.clear();
+        (self.shift, self.strain) = (shift, 0);
     }
 
     #[inline(always)]
-    fn least_bucket_key(&mut self) -> Option<C> {
-        if Self::has_buckets() { C::from_integer(self.buckets.seek_least()?) } else { None }
+    fn push_to_ring(&mut self, key: C, id: Id) -> bool {
+        let Some(key) = integer_of(key).filter(|_| Self::has_ring()) else { return false };
+        match self.shift {
+            0 => self.ring.push(key, |top| self.stacks.push(top, id)),
+            shift => self.ring.push(key >> shift, |top| self.lists.push(top, key, id)),
+        }
+    }
+
+    #[inline(always)]
+    fn pop_from_ring_if(&mut self, wanted: impl FnOnce(C, Id) -> bool) -> Option<(C, Id)> {
+        let (rank, top) = self.ring.first(&mut self.strain)?;
+        let stacked = self.shift == 0;
+        let (key, id) = if stacked { (rank, self.stacks.peek(top)) } else { self.lists.peek(top) };
+        let key = C::from_integer(key).filter(|&key| wanted(key, id))?;
+        self.ring.pop(rank, if stacked { self.stacks.pop(top) } else { self.lists.pop(top) });
+        Some((key, id))
+    }
+
+    #[inline]
+    fn push_to_heap(&mut self, key: C, id: Id) {
+        self.strain += 1;
+        self.heap.push(key, id);
+    }
+
+    /// Pops from whichever of the heap and the ring has the lesser key.
+    #[inline]
+    fn pop_from_either_if(&mut self, wanted: impl Fn(C, Id) -> bool) -> Option<(C, Id)> {
+        let (least, id) = self.heap.peek()?;
+        if Self::has_ring() {
+            let mut ring_leads = false;
+            let popped = self.pop_from_ring_if(|key, id| {
+                ring_leads = key <= least;
+                ring_leads && wanted(key, id)
+            });
+            if ring_leads {
+                return popped;
+            }
+        }
+        if wanted(least, id) { self.heap.pop() } else { None }
     }
 }
 
@@ -42,49 +112,83 @@ impl<C: Cost> Queue<C> for Ranked<C> {
         &mut queues.ranked
     }
 
-    #[inline(always)]
-    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
-        if Self::has_buckets() {
-            self.buckets.reserve(additional, meter)?;
+    #[inline]
+    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<usize, Reason> {
+        let room = self.heap.reserve(additional, meter)?;
+        if !Self::has_ring() {
+            return Ok(room);
         }
-        self.heap.reserve(additional, meter)
+        if self.ring.buckets() == 0 {
+            self.ring.reserve(FIRST_RING, meter)?;
+            self.ring.reset(FIRST_RING);
+        }
+        Ok(room.min(match self.shift {
+            0 => self.stacks.reserve(additional, meter)?,
+            _ => self.lists.reserve(additional, meter)?,
+        }))
     }
 
     #[inline(always)]
     fn push(&mut self, key: C, id: Id) {
-        // A type that cannot give its key back would lose the state in a bucket.
-        let integer = key.to_integer().filter(|&integer| C::from_integer(integer) == Some(key));
-        let fits = |integer| Self::has_buckets() && self.buckets.try_push(integer, id, self.len());
-        if !integer.is_some_and(fits) {
-            self.heap.push(key, id);
+        if !self.push_to_ring(key, id) {
+            self.push_to_heap(key, id);
         }
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<(C, Id)> {
-        let (key, id) = match self.least_bucket_key() {
-            Some(key) if self.heap.least_key().is_none_or(|other| key <= other) => {
-                (key, self.buckets.pop_least())
-            }
-            _ => self.heap.pop()?,
-        };
-        self.last_key = key;
-        Some((key, id))
-    }
-
-    #[inline]
-    fn pop_tied(&mut self) -> Option<Id> {
-        if self.least_bucket_key() == Some(self.last_key) {
-            Some(self.buckets.pop_least())
-        } else if self.heap.least_key() == Some(self.last_key) {
-            self.heap.pop().map(|(_, id)| id)
+    fn pop_if(&mut self, wanted: impl Fn(C, Id) -> bool) -> Option<(C, Id)> {
+        if Self::has_ring() && self.heap.len() == 0 {
+            self.pop_from_ring_if(wanted)
         } else {
-            None
+            self.pop_from_either_if(wanted)
         }
     }
 
     #[inline]
     fn len(&self) -> usize {
-        self.buckets.len() + self.heap.len()
+        self.ring.len() + self.heap.len()
+    }
+
+    #[inline]
+    fn is_strained(&self) -> bool {
+        Self::has_ring() && self.strain > self.len() + self.patience
+    }
+
+    #[cold]
+    fn tune(&mut self, meter: &mut Meter) -> Result<(), Reason> {
+        // A refusal must leave the order as it was, so nothing moves until all is allocated.
+        let len = self.len();
+        let most_buckets = (4 * len).next_power_of_two().max(FIRST_RING);
+        self.ring.reserve(most_buckets, meter)?;
+        self.heap.reserve(self.ring.len(), meter)?;
+        self.stacks.reserve_afresh(len, meter)?;
+        self.lists.reserve_afresh(len, meter)?;
+
+        let mut entries = self.heap.take_entries();
+        while let Some(entry) = self.pop_from_ring_if(|_, _| true) {
+            entries.push(entry);
+        }
+        let integer = |key| integer_of(key).unwrap_or(u64::MAX);
+        entries.sort_unstable_by_key(|&(key, id)| Reverse((integer(key), Reverse(id))));
+
+        // The window takes in twice the spread of the keys, outliers at either end aside.
+        let quantile = |eighths: usize| {
+            let place = len.saturating_sub(1) * (8 - eighths) / 8;
+            entries.get(place).map_or(0, |&(key, _)| integer(key))
+        };
+        let spread = match quantile(6).saturating_sub(quantile(1)) {
+            0 => quantile(8).saturating_sub(quantile(0)),
+            middle => middle.saturating_mul(2),
+        };
+        let window_bits = spread.max(1).ilog2() + 2;
+        let shift = window_bits.saturating_sub(most_buckets.ilog2());
+        self.lay_out((1 << (window_bits - shift)).max(FIRST_RING), shift);
+        self.patience = (2 * self.patience).min(PATIENCE.1);
+
+        // From the greatest key down, each entry goes on top of its bucket.
+        let end = (quantile(0) >> shift).saturating_add(self.ring.buckets() as u64);
+        entries.retain(|&(key, id)| integer(key) >> shift >= end || !self.push_to_ring(key, id));
+        self.heap = Heap::from(entries);
+        Ok(())
     }
 }

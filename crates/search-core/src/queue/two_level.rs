@@ -3,7 +3,11 @@
 use std::mem;
 
 use super::{Queue, Queues};
-use crate::{Cost, Meter, Reason, memory::bytes_of, store::Id};
+use crate::{
+    Cost, Meter, Reason,
+    memory::{bytes_of, spare},
+    store::Id,
+};
 
 /// A queue that holds two keys at most: that of the last pop, and one above it. While every key
 /// is zero it is a stack.
@@ -37,9 +41,10 @@ impl<C: Cost> Queue<C> for TwoLevel<C> {
     }
 
     #[inline]
-    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
+    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<usize, Reason> {
         meter.reserve(&mut self.front, additional)?;
-        meter.reserve(&mut self.back, additional)
+        meter.reserve(&mut self.back, additional)?;
+        Ok(spare(&self.front).min(spare(&self.back)))
     }
 
     #[inline]
@@ -52,18 +57,19 @@ impl<C: Cost> Queue<C> for TwoLevel<C> {
         }
     }
 
-    #[inline]
-    fn pop(&mut self) -> Option<(C, Id)> {
-        if self.front.is_empty() && !self.back.is_empty() {
+    #[inline(always)]
+    fn pop_if(&mut self, wanted: impl Fn(C, Id) -> bool) -> Option<(C, Id)> {
+        if let Some(&id) = self.front.last() {
+            if !wanted(self.front_key, id) {
+                return None;
+            }
+        } else if wanted(self.back_key, *self.back.last()?) {
             mem::swap(&mut self.front, &mut self.back);
             self.front_key = self.back_key;
+        } else {
+            return None;
         }
         Some((self.front_key, self.front.pop()?))
-    }
-
-    #[inline]
-    fn pop_tied(&mut self) -> Option<Id> {
-        self.front.pop()
     }
 
     #[inline]

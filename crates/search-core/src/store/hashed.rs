@@ -1,32 +1,57 @@
-//! The store for any state: an arena, and an open-addressed table of 32-bit slots.
+//! The store for any state: an open-addressed table of 32-bit slots.
 
 use std::{
+    borrow::Borrow,
     hash::{BuildHasher, Hash},
+    marker::PhantomData,
     mem::needs_drop,
 };
 
 use foldhash::fast::FixedState;
 
-use super::{Id, Interned, Store, check_ids};
-use crate::{Meter, Reason, hardware::prefetch, memory::bytes_of};
+use super::{Id, NO_ID, Store, ids_left};
+use crate::{
+    Meter, Reason,
+    hardware::{LANES, Lanes, prefetch},
+    memory::bytes_of,
+};
 
-const EMPTY: u32 = 0;
-const FIRST_SLOTS: usize = 512;
+/// The bit that tells a slot in use from an empty one, which is zero.
+const USED: u32 = NO_ID + 1;
+const FIRST_SLOTS: usize = 1024;
+/// The largest table that stays in the cache. It is kept so sparse that a probe is one slot.
+/// Larger ones are fuller, and each probe starts at a group of slots and takes it in at once.
+const SMALL_TABLE: usize = 1 << 16;
+/// The size from which memory matters more than short probes.
+const HUGE_TABLE: usize = 1 << 21;
+
+/// How many states a table takes before it must grow.
+fn room_in(slots: usize) -> usize {
+    let eighths = if slots <= SMALL_TABLE {
+        2
+    } else if slots < HUGE_TABLE {
+        4
+    } else {
+        7
+    };
+    slots / 8 * eighths
+}
 
 /// The store that finds states by their hash. See [`Searcher::new`](crate::Searcher::new).
 pub struct Hashed<S> {
-    states: Vec<S>,
+    /// A power of two of slots. The low bits of one hold an id; those that no id needs hold bits
+    /// of the hash, so that a probe seldom looks at the wrong state.
+    groups: Vec<Lanes>,
     /// Kept only for states that own memory, which are slow to hash again.
     hashes: Vec<u64>,
-    /// A power of two of them. The low bits of one hold an id plus one; those that no id needs
-    /// hold bits of the hash, so that a probe seldom looks at the wrong state.
-    slots: Vec<u32>,
+    id_bits: u32,
+    /// The slots at which a probe may start: all of them, or the first of each group.
+    home_bits: usize,
     /// How many states the slots take before they must grow.
     room: usize,
-    /// A hash shifted by this is its first slot.
-    shift: u32,
     /// How many such stores share the cache.
     parts: usize,
+    state: PhantomData<fn(&S)>,
 }
 
 impl<S> Hashed<S> {
@@ -36,104 +61,125 @@ impl<S> Hashed<S> {
 
     /// One of `parts` stores that hold a search's states between them.
     pub(crate) fn part_of(parts: usize) -> Self {
-        let (states, hashes, slots) = (Vec::new(), Vec::new(), Vec::new());
-        Self { states, hashes, slots, room: 0, shift: 63, parts }
+        let (groups, hashes) = (Vec::new(), Vec::new());
+        Self { groups, hashes, id_bits: 0, home_bits: 0, room: 0, parts, state: PhantomData }
     }
 
-    /// How many more states fit before the table is rebuilt.
-    pub(crate) fn spare(&self) -> usize {
-        self.room.saturating_sub(self.states.len())
+    /// How many states fit before the table is rebuilt.
+    pub(crate) fn room(&self) -> usize {
+        self.room
     }
 
-    /// Drops the first `count` states, so that the others' ids fall by `count`. Nothing can be
-    /// found until `reserve` has rebuilt the table.
+    /// Follows an arena that has dropped its first `count` states. Nothing can be found until
+    /// `reserve` has rebuilt the table.
     pub(crate) fn discard(&mut self, count: usize) {
-        self.states.drain(..count);
         self.hashes.drain(..count.min(self.hashes.len()));
-        self.slots.clear();
+        self.groups.clear();
         self.room = 0;
-    }
-}
-
-/// Probes are shortest in a sparse table, which costs nothing that matters while it is small.
-fn room_in(slots: usize) -> usize {
-    match slots {
-        ..0x4_0000 => slots / 4,
-        0x4_0000..0x20_0000 => slots / 2,
-        _ => slots / 8 * 7,
-    }
-}
-
-impl<S: Eq + Hash> Hashed<S> {
-    #[inline(always)]
-    fn hash(state: &S) -> u64 {
-        // One more multiplication carries every bit up to the ones that pick the slot.
-        FixedState::default().hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        (hash >> self.shift) as usize
+        (hash >> u32::BITS) as usize & self.home_bits
+    }
+
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u32 {
+        (hash as u32 | USED) & !self.id_bits
     }
 
     /// The first id under `hash` that `accept` takes, or else the empty slot that ends the probe.
     #[inline(always)]
-    fn probe(&self, hash: u64, accept: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let mask = self.slots.len() - 1;
-        let tag = hash as u32 & !(mask as u32);
-        let mut at = self.home(hash);
+    fn probe_slots(&self, hash: u64, accept: impl Fn(Id) -> bool) -> Result<Id, usize> {
+        let (mut at, tag) = (self.home(hash), self.tag(hash));
         loop {
-            let slot = self.slots[at & mask];
-            if slot == EMPTY {
-                return Err(at & mask);
+            let id = self.groups[at / LANES].0[at % LANES] ^ tag;
+            if id <= self.id_bits && accept(id) {
+                return Ok(id);
             }
-            let number = slot ^ tag;
-            if number as usize <= mask && accept(number - 1) {
-                return Ok(number - 1);
+            if id == tag {
+                return Err(at);
             }
-            at += 1;
+            at = (at + 1) & (self.home_bits | (LANES - 1));
+        }
+    }
+
+    /// The same, a group at a time where the table is laid out for it.
+    #[inline(always)]
+    fn probe(&self, hash: u64, accept: impl Fn(Id) -> bool) -> Result<Id, usize> {
+        if !self.home_bits.is_multiple_of(LANES) {
+            return self.probe_slots(hash, accept);
+        }
+        let (mut at, tag) = (self.home(hash), self.tag(hash));
+        loop {
+            let group = &self.groups[at / LANES];
+            let mut matches = group.equal(!self.id_bits, tag);
+            while matches != 0 {
+                let id = group.0[matches.trailing_zeros() as usize] ^ tag;
+                if accept(id) {
+                    return Ok(id);
+                }
+                matches &= matches - 1;
+            }
+            let used = group.top_bits();
+            if used != u8::MAX {
+                return Err(at + used.trailing_ones() as usize);
+            }
+            at = (at + LANES) & self.home_bits;
         }
     }
 
     #[inline(always)]
-    fn fill(&mut self, at: usize, hash: u64, id: Id) {
-        self.slots[at] = hash as u32 & !((self.slots.len() - 1) as u32) | (id + 1);
+    fn fill(&mut self, at: usize, hash: u64, id: usize) {
+        self.groups[at / LANES].0[at % LANES] = self.tag(hash) | id as Id;
     }
+}
 
+impl<S: Eq + Hash> Hashed<S> {
     #[cold]
-    fn grow(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
-        check_ids(self.states.len(), additional)?;
-        let mut slots = self.slots.len().max(FIRST_SLOTS);
-        while room_in(slots * self.parts) / self.parts < self.states.len() + additional {
-            slots *= if slots * self.parts < 0x4_0000 { 4 } else { 2 };
+    fn grow(
+        &mut self,
+        arena: &[impl Borrow<S>],
+        additional: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Reason> {
+        let most = arena.len() + ids_left(arena.len(), additional)?;
+        let room = |slots: usize| room_in(slots * self.parts) / self.parts;
+        let mut slots = (self.groups.len() * LANES).max(FIRST_SLOTS);
+        while room(slots) < arena.len() + additional {
+            slots *= if slots * self.parts < SMALL_TABLE { 4 } else { 2 };
         }
-        if slots > self.slots.capacity() {
+        if slots / LANES > self.groups.capacity() {
             // The arena can rebuild the table, so the old one goes before the new one is touched.
             let mut larger = Vec::new();
-            meter.set_capacity(&mut larger, slots)?;
-            meter.release(bytes_of(&self.slots));
-            self.slots = larger;
+            meter.set_capacity(&mut larger, slots / LANES)?;
+            meter.release(bytes_of(&self.groups));
+            self.groups = larger;
         }
-        self.slots.clear();
-        self.slots.resize(slots, EMPTY);
-        self.shift = u64::BITS - slots.ilog2();
-        self.room = (room_in(slots * self.parts) / self.parts).min(super::NO_ID as usize);
-        self.refill();
+        self.room = room(slots).min(most);
+        self.groups.clear();
+        self.groups.resize(slots / LANES, Lanes::default());
+        self.id_bits = (slots - 1) as u32 & !USED;
+        self.home_bits = slots - if slots * self.parts <= SMALL_TABLE { 1 } else { LANES };
+        self.refill(arena);
         Ok(())
     }
 
-    fn refill(&mut self) {
-        let mut hashes = [0; 32];
-        for first in (0..self.states.len()).step_by(hashes.len()) {
-            let ids = first..self.states.len();
+    fn refill(&mut self, arena: &[impl Borrow<S>]) {
+        let mut hashes = [0; 64];
+        for first in (0..arena.len()).step_by(hashes.len()) {
+            let ids = first..arena.len();
             for (hash, id) in hashes.iter_mut().zip(ids.clone()) {
-                *hash =
-                    if needs_drop::<S>() { self.hashes[id] } else { Self::hash(&self.states[id]) };
-                prefetch(&self.slots, self.home(*hash));
+                *hash = if needs_drop::<S>() {
+                    self.hashes[id]
+                } else {
+                    self.locate(arena[id].borrow())
+                };
+                self.prefetch(*hash);
             }
             for (&hash, id) in hashes.iter().zip(ids) {
                 if let Err(at) = self.probe(hash, |_| false) {
-                    self.fill(at, hash, id as Id);
+                    self.fill(at, hash, id);
                 }
             }
         }
@@ -141,68 +187,81 @@ impl<S: Eq + Hash> Hashed<S> {
 }
 
 impl<S: Eq + Hash> Store<S> for Hashed<S> {
-    const IMMEDIATE: bool = false;
+    const MARK_BATCHES_FROM: usize = SMALL_TABLE / 4;
 
     #[inline]
-    fn states(&self) -> &[S] {
-        &self.states
+    fn intern_batches_from(&self) -> usize {
+        Self::MARK_BATCHES_FROM
     }
 
     #[inline(always)]
     fn locate(&self, state: &S) -> u64 {
-        let hash = Self::hash(state);
-        prefetch(&self.slots, self.home(hash));
-        hash
+        // One more multiplication carries every bit up to the ones that pick the slot.
+        FixedState::default().hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn prefetch(&self, hash: u64) {
+        prefetch(&self.groups, self.home(hash) / LANES);
+    }
+
+    #[inline(always)]
     fn guess(&self, hash: u64) -> Option<Id> {
-        self.probe(hash, |_| true).ok()
+        let (group, tag) = (self.groups.get(self.home(hash) / LANES)?, self.tag(hash));
+        let matches = group.equal(!self.id_bits, tag);
+        let id = group.0[matches.trailing_zeros() as usize % LANES] ^ tag;
+        Some(std::hint::select_unpredictable(matches != 0, id, 0))
     }
 
     #[inline]
-    fn find(&self, hash: u64, state: &S) -> Option<Id> {
-        if self.slots.is_empty() {
+    fn find(&self, arena: &[impl Borrow<S>], state: &S) -> Option<Id> {
+        if self.groups.is_empty() {
             return None;
         }
-        self.probe(hash, |id| self.states[id as usize] == *state).ok()
+        self.probe(self.locate(state), |id| arena[id as usize].borrow() == state).ok()
     }
 
-    #[inline(always)]
-    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
-        if self.states.len() + additional > self.room {
-            self.grow(additional, meter)?;
+    #[inline]
+    fn reserve(
+        &mut self,
+        arena: &[impl Borrow<S>],
+        additional: usize,
+        meter: &mut Meter,
+    ) -> Result<usize, Reason> {
+        if arena.len() + additional > self.room {
+            self.grow(arena, additional, meter)?;
         }
+        let room = self.room - arena.len();
         if needs_drop::<S>() {
             meter.reserve(&mut self.hashes, additional)?;
+            return Ok(room.min(self.hashes.capacity() - self.hashes.len()));
         }
-        meter.reserve(&mut self.states, additional)
+        Ok(room)
     }
 
     #[inline(always)]
-    fn intern(&mut self, hash: u64, state: S) -> Interned {
-        match self.probe(hash, |id| self.states[id as usize] == state) {
-            Ok(id) => Interned::Known(id),
-            Err(at) => {
-                let id = self.states.len() as Id;
-                self.fill(at, hash, id);
-                self.states.push(state);
-                if needs_drop::<S>() {
-                    self.hashes.push(hash);
-                }
-                Interned::New(id)
+    fn intern<const BATCHED: bool>(
+        &mut self,
+        arena: &[impl Borrow<S>],
+        hash: u64,
+        state: &S,
+    ) -> Option<Id> {
+        let same = |id: Id| arena[id as usize].borrow() == state;
+        let probed = if BATCHED { self.probe(hash, same) } else { self.probe_slots(hash, same) };
+        if let Err(at) = probed {
+            self.fill(at, hash, arena.len());
+            if needs_drop::<S>() {
+                self.hashes.push(hash);
             }
         }
+        probed.ok()
     }
 
-    fn clear(&mut self) {
-        self.states.clear();
-        self.hashes.clear();
-        self.slots.clear();
-        self.room = 0;
+    fn clear(&mut self, _marked: &[S], _interned: usize) {
+        self.discard(usize::MAX);
     }
 
     fn bytes(&self) -> usize {
-        bytes_of(&self.states) + bytes_of(&self.hashes) + bytes_of(&self.slots)
+        bytes_of(&self.hashes) + bytes_of(&self.groups)
     }
 }

@@ -1,74 +1,129 @@
-//! Where a search keeps the states that it has seen, in the order in which it saw them.
+//! How a search finds the states that it has seen.
+//!
+//! The states themselves lie in an arena, a plain vector in the order in which they were seen,
+//! whose entries may carry more than the state. A store is an index into it.
 
 mod dense;
 mod hashed;
+
+use std::borrow::Borrow;
 
 pub use dense::Dense;
 pub use hashed::Hashed;
 
 use crate::{Meter, Reason};
 
-/// A state's place in its store.
+/// A state's place in its arena.
 pub(crate) type Id = u32;
 
 /// Ids have 31 bits, so that a parent's id and a flag share a word, and the last is "none".
 pub(crate) const NO_ID: Id = (1 << 31) - 1;
 
-/// Fails unless `additional` ids follow the `used` ones.
-#[inline]
-fn check_ids(used: usize, additional: usize) -> Result<(), Reason> {
-    if used + additional <= NO_ID as usize { Ok(()) } else { Err(Reason::StateIds) }
-}
+/// How many states can be numbered. Unit tests have few, so that they can run out.
+const IDS: usize = if cfg!(test) { 1000 } else { NO_ID as usize };
 
-pub enum Interned {
-    New(Id),
-    Known(Id),
+/// How many ids follow the `used` ones, which must be `wanted` or more.
+#[inline]
+fn ids_left(used: usize, wanted: usize) -> Result<usize, Reason> {
+    IDS.checked_sub(used).filter(|&left| left >= wanted).ok_or(Reason::StateIds)
 }
 
 /// A set of states. A search either interns them all, or marks them all.
 pub trait Store<S> {
-    /// Whether marking a state is so cheap that batches would only slow it.
-    const IMMEDIATE: bool;
+    /// The number of states from which interning misses the cache, so that batches pay.
+    fn intern_batches_from(&self) -> usize;
 
-    /// The states held, by id.
-    fn states(&self) -> &[S];
+    /// The same for marking.
+    const MARK_BATCHES_FROM: usize;
 
-    /// Where `state` belongs. That place starts to load, so batches of lookups overlap.
+    /// Whether [`mark`](Self::mark) does the same work for a new state and a known one.
+    const MARKS_WITHOUT_BRANCHING: bool = false;
+
+    /// Where `state` belongs.
     fn locate(&self, state: &S) -> u64;
 
-    /// The id that an interned state at `place` most likely has, without a look at states.
+    /// Starts to load `place`, so that the lookups of a batch overlap.
+    fn prefetch(&self, place: u64);
+
+    /// The id that an interned state at `place` most likely has, without a look at the arena.
     fn guess(&self, place: u64) -> Option<Id>;
 
     /// The id of an interned state.
-    fn find(&self, place: u64, state: &S) -> Option<Id>;
+    fn find(&self, arena: &[impl Borrow<S>], state: &S) -> Option<Id>;
 
-    /// Makes room to intern `additional` states.
-    fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason>;
+    /// Makes room to intern `additional` states, and tells how many fit.
+    fn reserve(
+        &mut self,
+        arena: &[impl Borrow<S>],
+        additional: usize,
+        meter: &mut Meter,
+    ) -> Result<usize, Reason>;
 
-    /// Adds `state` unless it is known, and tells its id.
-    fn intern(&mut self, place: u64, state: S) -> Interned;
+    /// The id of a known state. A new one is entered as the next of `arena`, and the caller must
+    /// push it there. `BATCHED` only says which way of looking is likely to be faster.
+    fn intern<const BATCHED: bool>(
+        &mut self,
+        arena: &[impl Borrow<S>],
+        place: u64,
+        state: &S,
+    ) -> Option<Id>;
 
-    /// Makes room to mark `additional` states.
+    /// Makes room to mark `additional` states, and tells how many fit.
     #[inline]
-    fn reserve_marks(&mut self, additional: usize, meter: &mut Meter) -> Result<(), Reason> {
-        self.reserve(additional, meter)
+    fn reserve_marks(
+        &mut self,
+        arena: &[S],
+        additional: usize,
+        meter: &mut Meter,
+    ) -> Result<usize, Reason> {
+        self.reserve(arena, additional, meter)
     }
 
-    /// Adds `state` unless it is known, for a search that never asks for a known state's id.
-    #[inline]
-    fn mark(&mut self, place: u64, state: S) -> bool {
-        matches!(self.intern(place, state), Interned::New(_))
+    /// Interns for a search that never asks for a known state's id. `true` says that it is new.
+    #[inline(always)]
+    fn mark<const BATCHED: bool>(&mut self, arena: &[S], place: u64, state: &S) -> bool {
+        self.intern::<BATCHED>(arena, place, state).is_none()
     }
 
-    /// Offers the first `count` marked states for dropping. If it takes them, they stay known,
-    /// and the others' ids fall by `count`.
+    /// Asks whether the first `count` marked states may leave the arena. They stay known.
     fn forget(&mut self, _count: usize) -> bool {
         false
     }
 
-    /// Empties the store, in time that follows the number of states seen.
-    fn clear(&mut self);
+    /// Empties a store of the `marked` states, or of a number of `interned` ones, in time that
+    /// follows how many it has seen.
+    fn clear(&mut self, marked: &[S], interned: usize);
 
     /// The memory held.
     fn bytes(&self) -> usize;
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Outcome, Query, Reason, Searcher, Verdict};
+
+    #[test]
+    fn running_out_of_ids_is_a_reason_to_give_up() {
+        let query = || Query::unweighted(0, |&n: &usize| [n + 1, n + 2]);
+        let searches = [
+            query().bfs().run(),
+            query().dijkstra().run(),
+            query().dense(1 << 20, |&n| n).dijkstra().run(),
+        ];
+        for outcome in searches {
+            let Ok(Outcome { verdict: Verdict::GaveUp(gave_up), .. }) = outcome else { panic!() };
+            assert_eq!(gave_up.reason, Reason::StateIds);
+            assert!(gave_up.lower_bound > 450);
+        }
+    }
+
+    #[test]
+    fn a_dense_searcher_outlives_its_ids() {
+        let mut searcher = Searcher::dense(400, |&n: &usize| n);
+        for goal in 100..300 {
+            let query = Query::unweighted(goal % 50, |&n: &usize| [n + 1]).goal(|&n| n == goal);
+            let outcome = query.using(&mut searcher).dijkstra().run().unwrap();
+            assert_eq!(outcome.cost(), Some((goal - goal % 50) as u32));
+        }
+    }
 }

@@ -1,22 +1,31 @@
 //! What best-first search knows about a state.
 
+use std::borrow::Borrow;
+
 use crate::store::{Id, NO_ID};
 
 const CLOSED: u32 = NO_ID + 1;
 
-/// The best path known to a state, and whether the state still waits for expansion.
-#[derive(Clone, Copy)]
-pub(crate) struct Label<C> {
+/// A state, the best path known to it, and whether it still waits for expansion. One cache miss
+/// fetches all three.
+pub(crate) struct Node<S, C> {
+    pub(crate) state: S,
     pub(crate) cost: C,
     /// The parent's id, and the `CLOSED` bit.
     link: u32,
 }
 
-impl<C> Label<C> {
-    /// The label of a waiting state. A start's parent is `NO_ID`.
+impl<S, C> Node<S, C> {
+    /// A waiting state. A start's parent is `NO_ID`.
     #[inline]
-    pub(crate) fn open(cost: C, parent: Id) -> Self {
-        Self { cost, link: parent }
+    pub(crate) fn open(state: S, cost: C, parent: Id) -> Self {
+        Self { state, cost, link: parent }
+    }
+
+    /// Takes a better path, and waits again.
+    #[inline]
+    pub(crate) fn reopen(&mut self, cost: C, parent: Id) {
+        (self.cost, self.link) = (cost, parent);
     }
 
     #[inline]
@@ -35,5 +44,12 @@ impl<C> Label<C> {
         let was_open = !self.is_closed();
         self.link |= CLOSED;
         was_open
+    }
+}
+
+impl<S, C> Borrow<S> for Node<S, C> {
+    #[inline]
+    fn borrow(&self) -> &S {
+        &self.state
     }
 }

@@ -13,7 +13,7 @@ impl Lineage {
     /// Makes room to record the children below `states`.
     #[inline]
     pub(super) fn reserve(&mut self, states: usize, meter: &mut Meter) -> Result<(), Reason> {
-        let words = (2 * states).div_ceil(WORD);
+        let words = 2 * states / WORD + 1;
         if let Some(missing @ 1..) = words.checked_sub(self.0.len()) {
             meter.reserve(&mut self.0, missing)?;
             self.0.resize(words, 0);
@@ -21,13 +21,15 @@ impl Lineage {
         Ok(())
     }
 
-    #[inline]
-    pub(super) fn record(&mut self, child: usize, parent: usize) {
-        let bit = child + parent;
-        if bit / WORD >= self.0.len() {
-            self.0.resize(bit / WORD + 1, 0);
+    /// Records `count` children of `parent`, from `first` on.
+    #[inline(always)]
+    pub(super) fn record(&mut self, first: usize, count: usize, parent: usize) {
+        let bit = first + parent;
+        if bit % WORD + count < WORD {
+            self.0[bit / WORD] |= ((1 << count) - 1) << (bit % WORD);
+        } else {
+            (bit..bit + count).for_each(|bit| self.0[bit / WORD] |= 1 << (bit % WORD));
         }
-        self.0[bit / WORD] |= 1 << (bit % WORD);
     }
 
     /// `child`, its parent and so on, in one backward pass. It repeats state 0 for ever.

@@ -1,0 +1,76 @@
+//! Successors that wait to enter a store.
+
+use std::{ops::Deref, vec::Drain};
+
+use crate::{Meter, Reason, memory::bytes_of};
+
+/// A buffer that a space's callback can fill, which has no way to report that memory ran out.
+pub(super) struct Pending<T> {
+    items: Vec<T>,
+    /// Whether an item of the last expansion was lost.
+    starved: bool,
+}
+
+impl<T> Pending<T> {
+    pub(super) fn new(items: impl Iterator<Item = T>) -> Self {
+        Self { items: items.collect(), starved: false }
+    }
+
+    /// Begins an expansion. `false` says that it repeats one that ran out of memory.
+    #[inline(always)]
+    pub(super) fn begin(&mut self) -> bool {
+        !std::mem::take(&mut self.starved)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_starved(&self) -> bool {
+        self.starved
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, item: T, meter: &mut Meter) {
+        if self.items.len() < self.items.capacity() {
+            self.items.push(item);
+        } else {
+            self.spill(item, meter);
+        }
+    }
+
+    /// A push that is seldom needed, and stays out of the loop that calls it.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn spill(&mut self, item: T, meter: &mut Meter) {
+        self.starved = self.starved || meter.reserve(&mut self.items, 1).is_err();
+        if !self.starved {
+            self.items.push(item);
+        }
+    }
+
+    /// Ends an expansion that began at length `before`, or takes it back if an item was lost.
+    #[inline(always)]
+    pub(super) fn end(&mut self, before: usize) -> Result<(), Reason> {
+        if self.starved {
+            self.items.truncate(before);
+            return Err(Reason::Memory);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn drain(&mut self) -> Drain<'_, T> {
+        self.items.drain(..)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        bytes_of(&self.items)
+    }
+}
+
+impl<T> Deref for Pending<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}

@@ -1,0 +1,7 @@
+//! The engine against Bellman-Ford, and against the faults that search libraries have had.
+
+mod control;
+mod faults;
+mod graph;
+mod harness;
+mod random;
