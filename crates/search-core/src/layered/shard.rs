@@ -11,12 +11,16 @@ use foldhash::fast::FixedState;
 use super::tally::Tally;
 use crate::{
     Goal, Hashed, Limits, Meter, Reason, StateSpace,
+    hardware::prefetch,
     memory::bytes_of,
     store::{Id, Store},
 };
 
 /// Lookups that overlap.
-const LOOKAHEAD: usize = 64;
+const LOOKAHEAD: usize = 256;
+/// Overlapping does not pay for fewer lookups than this, nor in a whole search this small.
+const SHORTEST_BATCH: usize = 8;
+const CACHED_STATES: usize = 1 << 14;
 /// Expansions between looks at the clock and the cancel flag.
 const PATIENCE: usize = 64;
 
@@ -140,6 +144,20 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
 
     #[inline]
     fn insert(&mut self, batch: &mut Vec<S>) {
+        if self.states.len() * self.batches.len() >= CACHED_STATES && batch.len() >= SHORTEST_BATCH
+        {
+            return self.insert_overlapped(batch);
+        }
+        for state in batch.drain(..) {
+            if self.store.mark::<false>(&self.states, self.store.locate(&state), &state) {
+                self.states.push(state);
+            }
+        }
+    }
+
+    /// Takes three passes, so that misses of the cache overlap: one on the table, and for a known
+    /// state one on its copy.
+    fn insert_overlapped(&mut self, batch: &mut Vec<S>) {
         let mut places = [0; LOOKAHEAD];
         let mut states = batch.drain(..);
         while !states.as_slice().is_empty() {
@@ -147,6 +165,9 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             for (place, state) in places.iter_mut().zip(states.as_slice()) {
                 *place = self.store.locate(state);
                 self.store.prefetch(*place);
+            }
+            for id in places.iter().filter_map(|&place| self.store.guess(place)) {
+                prefetch(&self.states, id as usize);
             }
             for (&place, state) in places.iter().zip(&mut states) {
                 if self.store.mark::<true>(&self.states, place, &state) {
