@@ -138,6 +138,9 @@ impl<E: Display> From<search_puzzles::ReadError<E>> for Failure {
     fn from(error: search_puzzles::ReadError<E>) -> Self {
         match error {
             search_puzzles::ReadError::Io(error) => error.into(),
+            search_puzzles::ReadError::LongLine { line } => {
+                Self::at_line(line as u64, "the line is longer than any that the format has")
+            }
             search_puzzles::ReadError::Invalid { line, cause } => Self::at_line(line as u64, cause),
         }
     }

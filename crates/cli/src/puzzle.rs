@@ -39,7 +39,6 @@ pub(crate) struct Source<'a> {
     /// UTF-8 without a byte-order mark, and not buffered.
     pub(crate) text: Box<dyn Read + Send>,
     /// `None` for standard input.
-    #[allow(dead_code)]
     pub(crate) path: Option<&'a Path>,
 }
 

@@ -11,6 +11,12 @@ pub enum ReadError<E> {
     /// The source failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// A line goes on for a mebibyte.
+    #[error("line {line} is longer than any that the format has")]
+    LongLine {
+        /// Counted from 1.
+        line: usize,
+    },
     /// The text is not in the format.
     #[error("line {line}: {cause}")]
     Invalid {
@@ -27,15 +33,21 @@ pub(crate) struct Lines<R> {
     bytes: Vec<u8>,
     line: String,
     number: usize,
+    /// Tells the lines that are no content, though neither blank nor comments.
+    skips: fn(&str) -> bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(source: R) -> Self {
-        Self { source, bytes: Vec::new(), line: String::new(), number: 0 }
+        Self { source, bytes: Vec::new(), line: String::new(), number: 0, skips: |_| false }
+    }
+
+    pub(crate) fn skipping(self, skips: fn(&str) -> bool) -> Self {
+        Self { skips, ..self }
     }
 
     /// Moves to the next line. `false` says that there is none.
-    pub(crate) fn advance(&mut self) -> io::Result<bool> {
+    pub(crate) fn advance<E>(&mut self) -> Result<bool, ReadError<E>> {
         self.bytes.clear();
         if self.source.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.bytes)? == 0 {
             return Ok(false);
@@ -44,13 +56,26 @@ impl<R: BufRead> Lines<R> {
         self.line.clear();
         self.line.push_str(String::from_utf8_lossy(&self.bytes).trim_matches(is_padding));
         self.number += 1;
+        if self.bytes.len() as u64 == LONGEST_LINE {
+            return Err(ReadError::LongLine { line: self.number });
+        }
         Ok(true)
     }
 
     /// Moves to the next line that is neither blank nor a `#` comment.
-    pub(crate) fn advance_to_content(&mut self) -> io::Result<bool> {
+    pub(crate) fn advance_to_content<E>(&mut self) -> Result<bool, ReadError<E>> {
+        while self.advance_to_row()? {
+            if !self.line.starts_with('#') && !(self.skips)(&self.line) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Moves to the next line that is not blank.
+    pub(crate) fn advance_to_row<E>(&mut self) -> Result<bool, ReadError<E>> {
         while self.advance()? {
-            if !self.line.is_empty() && !self.line.starts_with('#') {
+            if !self.line.is_empty() {
                 return Ok(true);
             }
         }
@@ -59,6 +84,10 @@ impl<R: BufRead> Lines<R> {
 
     pub(crate) fn current(&self) -> &str {
         &self.line
+    }
+
+    pub(crate) fn number(&self) -> usize {
+        self.number
     }
 
     /// Blames the current line.
@@ -82,7 +111,7 @@ pub(crate) fn cases<R: BufRead, T, E>(
         let case = match (lines.advance_to_content(), empty.take()) {
             (Ok(true), _) => read(&mut lines),
             (Ok(false), empty) => Err(lines.invalid(empty?)),
-            (Err(error), _) => Err(error.into()),
+            (Err(error), _) => Err(error),
         };
         failed = case.is_err();
         Some(case)

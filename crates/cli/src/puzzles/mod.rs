@@ -1,6 +1,10 @@
 //! The puzzles that the commands know. A new one takes a module and a line in [`PUZZLES`].
 
+mod classic;
 mod maze;
+mod moving_ai;
+mod rush_hour;
+mod tiles;
 
 use std::path::Path;
 
@@ -9,7 +13,8 @@ use keyed_maze::format::looks_like_grid;
 use crate::args::InputArgs;
 use crate::puzzle::Puzzle;
 
-pub(crate) static PUZZLES: &[&Puzzle] = &[&maze::EDGES, &maze::GRID];
+pub(crate) static PUZZLES: &[&Puzzle] =
+    &[&maze::EDGES, &maze::GRID, &tiles::TILES, &rush_hour::RUSH_HOUR, &moving_ai::MOVING_AI];
 
 /// The format that a file's name or the options imply.
 pub(crate) fn implied(path: Option<&Path>, args: &InputArgs) -> Option<&'static Puzzle> {

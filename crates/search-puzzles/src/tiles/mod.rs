@@ -16,11 +16,18 @@
 //! ```
 
 mod board;
+mod databases;
 mod manhattan;
+mod order;
+mod outline;
+mod pattern;
 mod read;
+mod solver;
 mod space;
+mod symmetry;
 
 pub use board::{Board, BoardError, Goal};
 pub use manhattan::Manhattan;
 pub use read::{FormatError, read};
+pub use solver::Solver;
 pub use space::{Eight, Fifteen, Slide, Tiles, TwentyFour, Word};

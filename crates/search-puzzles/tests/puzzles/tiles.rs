@@ -1,9 +1,12 @@
-//! Sliding tiles, held to rules that are written out again here on plain vectors.
+use std::{collections::BTreeSet, time::Duration};
 
-use std::collections::{HashMap, VecDeque};
+use search_core::{Heuristic, Limits, Reason, StateSpace};
+use search_puzzles::{
+    Algorithm, Answer, Guide, Plan, Verdict,
+    tiles::{self, Board, Eight, Fifteen, Goal, Slide, Solver, Tiles, TwentyFour, Word},
+};
 
-use search_core::{Heuristic, Query, StateSpace};
-use search_puzzles::tiles::{self, Board, Eight, Fifteen, Goal, Slide, Tiles, TwentyFour, Word};
+use crate::{check, distances, is_exact, plan, plans, replay};
 
 const GOALS: [Goal; 2] = [Goal::BlankFirst, Goal::BlankLast];
 
@@ -29,25 +32,29 @@ fn neighbours(tiles: &[u8]) -> Vec<(String, Vec<u8>)> {
         .collect()
 }
 
-fn replay(board: &Board, moves: &[Slide]) -> Vec<u8> {
-    moves.iter().fold(board.tiles().to_vec(), |tiles, slide| {
-        let legal = neighbours(&tiles).into_iter().find(|(name, _)| *name == slide.to_string());
-        legal.expect("the move is legal").1
-    })
+fn check_solution(
+    answer: &Answer<Slide>,
+    exact: bool,
+    least: Option<u32>,
+    board: &Board,
+    goal: Goal,
+) {
+    check(answer, exact, least.map(f64::from), |moves| {
+        let end = replay(board.tiles().to_vec(), moves, |tiles| neighbours(tiles));
+        assert_eq!(end, solved(board.side(), goal));
+        moves.len() as f64
+    });
 }
 
-fn eight_puzzle_distances(goal: Goal) -> HashMap<Vec<u8>, u32> {
-    let mut distances = HashMap::from([(solved(3, goal), 0)]);
-    let mut queue = VecDeque::from([(solved(3, goal), 0)]);
-    while let Some((tiles, distance)) = queue.pop_front() {
-        for (_, next) in neighbours(&tiles) {
-            distances.entry(next.clone()).or_insert_with(|| {
-                queue.push_back((next, distance + 1));
-                distance + 1
-            });
-        }
+/// The board after a random walk that never steps straight back.
+fn scrambled(side: usize, goal: Goal, moves: usize, random: &mut fastrand::Rng) -> Board {
+    let (mut last, mut tiles) = (Vec::new(), solved(side, goal));
+    for _ in 0..moves {
+        let onward: Vec<_> =
+            neighbours(&tiles).into_iter().filter(|(_, next)| *next != last).collect();
+        last = std::mem::replace(&mut tiles, random.choice(onward).unwrap().1);
     }
-    distances
+    Board::new(&tiles).unwrap()
 }
 
 fn walk_and_compare<const SIDE: usize, W: Word>(puzzle: Tiles<SIDE, W>, goal: Goal) {
@@ -86,25 +93,70 @@ fn packed_moves_and_distances_match_the_plain_rules() {
 }
 
 #[test]
-fn parity_and_search_agree_with_a_plain_bfs() {
+fn every_plan_agrees_with_a_plain_bfs() {
     let mut random = fastrand::Rng::with_seed(2);
     for goal in GOALS {
-        let (puzzle, distances) = (Eight::new(goal), eight_puzzle_distances(goal));
+        let (solver, distances) =
+            (Solver::new(goal), distances(solved(3, goal), |t| neighbours(t)));
         assert_eq!((distances.len(), distances.values().max()), (181_440, Some(&31)));
-        let mut tiles = solved(3, goal);
-        for _ in 0..200 {
+        let defaults = (0..300).map(|_| Plan::default());
+        let others = (0..3).flat_map(|_| plans(&[Algorithm::Bfs, Algorithm::Bidirectional]));
+        let (mut tiles, mut searched) = (solved(3, goal), BTreeSet::new());
+        for plan in defaults.chain(others) {
             random.shuffle(&mut tiles);
-            let board = Board::new(&tiles).unwrap();
-            assert_eq!(board.can_reach(goal), distances.contains_key(&tiles));
-            if board.can_reach(goal) {
-                let query = Query::new(puzzle, Eight::pack(&board)).goal(puzzle.is_solved());
-                let outcome = query.guided_by(puzzle.manhattan()).idastar().run().unwrap();
-                let moves = outcome.path().unwrap().moves(&puzzle);
-                assert_eq!(moves.len() as u32, distances[&tiles]);
-                assert_eq!(replay(&board, &moves), solved(3, goal));
-            }
+            let (board, exact) = (Board::new(&tiles).unwrap(), is_exact(&plan));
+            let answer = solver.solve(&board, plan);
+            check_solution(&answer, exact, distances.get(&tiles).copied(), &board, goal);
+            searched.insert(answer.searched);
         }
+        assert_eq!(Vec::from_iter(searched), ["boards", "none", "patterns"]);
     }
+}
+
+#[test]
+fn pattern_databases_agree_with_manhattan_distance_on_any_thread() {
+    for (side, moves, goal) in GOALS.into_iter().flat_map(|goal| [(4, 44, goal), (5, 42, goal)]) {
+        let solver = Solver::new(goal);
+        let solve_some = |seed| {
+            let (mut random, mut with_tables) = (fastrand::Rng::with_seed(seed), 0);
+            while with_tables < 4 {
+                let board = scrambled(side, goal, moves, &mut random);
+                let least = solver.solve(&board, plan(Algorithm::IdaStar, Guide::Manhattan)).cost();
+                let answer = solver.solve(&board, Plan::default());
+                check_solution(&answer, true, least, &board, goal);
+                with_tables += usize::from(answer.searched == "patterns");
+            }
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(|| solve_some(3));
+            solve_some(4);
+        });
+    }
+}
+
+#[test]
+fn tables_are_built_only_if_they_are_repaid_and_fit_the_limits() {
+    let (goal, mut random) = (Goal::BlankLast, fastrand::Rng::with_seed(5));
+    let solve = |board, limits| {
+        let mut plan = Plan::default();
+        plan.limits = limits;
+        Solver::new(goal).solve(board, plan)
+    };
+    let easy = scrambled(4, goal, 20, &mut random);
+    assert_eq!(solve(&easy, Limits::default()).searched, "boards");
+
+    let hard = Board::new(&[12, 15, 5, 1, 11, 9, 2, 13, 0, 10, 8, 6, 14, 7, 4, 3]).unwrap();
+    for (memory, searched) in [(1 << 30, "patterns"), (100 << 10, "boards")] {
+        let answer = solve(&hard, Limits::default().max_expansions(200_000).max_memory(memory));
+        assert_eq!((answer.searched, answer.stats.expanded), (searched, 200_000));
+        let Verdict::GaveUp { reason, lower_bound } = answer.verdict else {
+            panic!("it is too hard")
+        };
+        assert_eq!(reason, Reason::Expansions);
+        assert!((40..=58).contains(&lower_bound));
+    }
+    let answer = solve(&hard, Limits::default().timeout(Duration::ZERO));
+    assert!(matches!(answer.verdict, Verdict::GaveUp { reason: Reason::Time, .. }));
 }
 
 #[test]

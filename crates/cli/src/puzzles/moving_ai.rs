@@ -1,0 +1,103 @@
+//! Grid maps, in the format `movingai`.
+
+use std::collections::HashMap;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use search_puzzles::moving_ai::{Map, Point, Scenario, Solver, read_scenarios};
+
+use super::classic;
+use crate::answer::{Answer, Cost};
+use crate::failure::{Failure, Status};
+use crate::input::open_text;
+use crate::puzzle::{Case, Puzzle, Run};
+use crate::strategy::{Algorithm, Heuristic, Strategy};
+
+pub(super) static MOVING_AI: Puzzle = Puzzle {
+    format: "movingai",
+    about: "Moving AI scenarios, a .scen file with its maps beside it",
+    extension: Some("scen"),
+    goals: &[],
+    has_legend: false,
+    algorithms: {
+        use Algorithm::{Astar, Bidirectional, Dfs, Dijkstra, Greedy};
+        &[Astar, Dijkstra, Bidirectional, Greedy, Dfs]
+    },
+    heuristics: &[Heuristic::Best, Heuristic::Manhattan, Heuristic::None],
+    read: |source, _| {
+        let folder = source.path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        let mut atlas = Atlas { folder, solvers: HashMap::new(), cells: 0 };
+        Ok(Box::new(read_scenarios(BufReader::new(source.text)).map(move |scenario| {
+            let scenario = scenario?;
+            let solver = atlas.solver_for(&scenario)?;
+            Ok(Box::new(Journey { solver, start: scenario.start, goal: scenario.goal }) as _)
+        })))
+    },
+};
+
+/// Once its maps have this many cells, an atlas drops them before it takes another.
+const KEPT_CELLS: usize = 1 << 22;
+
+/// The maps that one file of scenarios has named.
+struct Atlas {
+    folder: PathBuf,
+    solvers: HashMap<String, Arc<Solver>>,
+    cells: usize,
+}
+
+impl Atlas {
+    fn solver_for(&mut self, scenario: &Scenario) -> Result<Arc<Solver>, Failure> {
+        let Scenario { line, map: name, width, height, .. } = scenario;
+        if !self.solvers.contains_key(name) {
+            let map = self.read_map(name, *line)?;
+            if self.cells > KEPT_CELLS {
+                (self.solvers, self.cells) = Default::default();
+            }
+            self.cells += usize::from(map.width()) * usize::from(map.height());
+            self.solvers.insert(name.clone(), Arc::new(Solver::new(map)));
+        }
+        let solver = &self.solvers[name];
+        let (columns, rows) = (solver.map().width(), solver.map().height());
+        if (columns, rows) != (*width, *height) {
+            let cause =
+                format!("{name} is {columns} wide and {rows} high, not {width} and {height}");
+            return Err(Failure::at_line(*line as u64, cause));
+        }
+        Ok(Arc::clone(solver))
+    }
+
+    /// Scenarios name their map with the folders that their author had, which may or may not be here.
+    fn read_map(&self, name: &str, line: usize) -> Result<Map, Failure> {
+        let named = self.folder.join(name.replace('\\', "/"));
+        let beside = self.folder.join(named.file_name().unwrap_or_default());
+        let Some(path) = [&beside, &named].into_iter().find(|path| path.is_file()) else {
+            let cause =
+                format!("the map of line {line} is missing: there is no {}", beside.display());
+            return Err(Failure::new(Status::Io, cause).help("put the map beside the .scen file"));
+        };
+        let read = || Ok(Map::read(BufReader::new(open_text(Some(path))?))?);
+        read().map_err(|failure: Failure| failure.in_file(path.display()))
+    }
+}
+
+struct Journey {
+    solver: Arc<Solver>,
+    start: Point,
+    goal: Point,
+}
+
+impl Case for Journey {
+    fn solve(&self, strategy: Strategy, run: &mut Run) -> Answer {
+        let Self { solver, start, goal } = self;
+        let answer = classic::with_plan(strategy, run, Cost::Length, |plan| {
+            solver.solve(*start, *goal, plan)
+        });
+        classic::erase(answer.expect("only algorithms that fit are offered"), run.keep, |_| None)
+    }
+
+    fn goal(&self) -> String {
+        let Self { start, goal, .. } = self;
+        format!("go from x {}, y {} to x {}, y {}", start.x, start.y, goal.x, goal.y)
+    }
+}

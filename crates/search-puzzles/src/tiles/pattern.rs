@@ -1,0 +1,191 @@
+//! The puzzle in which only a pattern's tiles count, solved for every position.
+//!
+//! The other tiles move for free, so a position is an [`Outline`] and an order of the tiles in it.
+
+use std::{collections::BTreeSet, iter};
+
+use search_core::{Limits, Meter, Query, Reason, StateSpace, Unit, Verdict};
+
+use super::{
+    order::{self, CHANGES, ORDERS, Orders, TILES},
+    outline::{Outline, WAYS},
+};
+
+/// The most tables of a set.
+const TABLES: usize = 4;
+/// A position's number is its outline's times this, plus its table's times `ORDERS`, plus its
+/// order's.
+const ROWS: usize = TABLES * ORDERS;
+
+/// The steps from one outline.
+#[derive(Clone, Copy, Default)]
+struct Steps {
+    /// The set of the slots that hold one.
+    open: u32,
+    /// By a tile's place and then by way: the next outline times `ROWS`, plus the change of order.
+    slots: [u32; TILES * WAYS],
+}
+
+/// The moves between positions.
+struct Rules {
+    /// By outline.
+    steps: Vec<Steps>,
+    orders: Box<Orders>,
+}
+
+impl Rules {
+    #[inline(always)]
+    fn step(&self, position: u32, slot: usize) -> u32 {
+        let (outline, row) = (position as usize / ROWS, position as usize % ROWS);
+        let step = self.steps[outline].slots[slot] as usize;
+        let order = self.orders.changed[row % ORDERS][step % CHANGES];
+        (step - step % CHANGES + row - row % ORDERS) as u32 + u32::from(order)
+    }
+}
+
+impl StateSpace for Rules {
+    type State = u32;
+    type Move = ();
+    type Cost = Unit;
+
+    #[inline(always)]
+    fn successors(&self, &position: &u32, mut emit: impl FnMut((), u32, Unit)) {
+        let mut open = self.steps[position as usize / ROWS].open;
+        while open != 0 {
+            emit((), self.step(position, open.trailing_zeros() as usize), Unit);
+            open &= open - 1;
+        }
+    }
+}
+
+/// For each position of each pattern, the fewest moves of its tiles that bring them home.
+pub(super) struct Tables<const SIDE: usize> {
+    rules: Rules,
+    /// Sorted, so that a search finds an outline's number.
+    outlines: Vec<Outline<SIDE>>,
+    goals: Vec<Outline<SIDE>>,
+    /// One bit a position, so that most stay in the cache: the second lowest of its distance.
+    /// A move changes a distance by exactly one, and that bit tells up from down.
+    bits: Vec<u32>,
+    _meter: Meter,
+}
+
+/// Where `position` is among the first `rows` rows. Most moves keep the order, and so the row.
+#[inline(always)]
+fn index(position: u32, rows: usize, outlines: usize) -> usize {
+    position as usize % rows * outlines + position as usize / ROWS
+}
+
+impl<const SIDE: usize> Tables<SIDE> {
+    /// The tables of the patterns whose tiles, numbered row by row, belong in `goals`.
+    pub(super) fn build(goals: Vec<Outline<SIDE>>, limits: &Limits) -> Result<Self, Reason> {
+        assert!(goals.len() <= TABLES, "a position has no room for the number of its table");
+        let sizes: BTreeSet<_> = goals.iter().map(|goal| goal.tiles()).collect();
+        let (mut meter, mut outlines) = (limits.meter(), Vec::new());
+        for outline in sizes.iter().flat_map(|&tiles| Outline::all(tiles)) {
+            meter.reserve(&mut outlines, 1)?;
+            outlines.push(outline);
+        }
+        outlines.sort_unstable();
+        let (mut steps, mut bits) = (Vec::new(), Vec::new());
+        meter.reserve(&mut steps, outlines.len())?;
+        meter.reserve(&mut bits, goals.len() * ORDERS * outlines.len() / 32)?;
+        bits.resize(bits.capacity(), 0);
+        let rules = Rules { steps, orders: Orders::new(sizes.last().copied().unwrap_or(0)) };
+        let mut tables = Self { rules, outlines, goals, bits, _meter: meter };
+        for outline in 0..tables.outlines.len() {
+            if outline % 1024 == 0 {
+                limits.check()?;
+            }
+            tables.rules.steps.push(tables.steps_from(tables.outlines[outline]));
+        }
+        (0..tables.goals.len()).try_for_each(|table| tables.traverse(table, limits))?;
+        Ok(tables)
+    }
+
+    fn steps_from(&self, outline: Outline<SIDE>) -> Steps {
+        let mut steps = Steps::default();
+        for step in outline.steps() {
+            let slot = step.places[0] * WAYS + step.way;
+            steps.open |= 1 << slot;
+            steps.slots[slot] =
+                self.first_position(0, step.next) + order::change(step.places) as u32;
+        }
+        steps
+    }
+
+    fn traverse(&mut self, table: usize, limits: &Limits) -> Result<(), Reason> {
+        let (start, outlines) =
+            (self.first_position(table, self.goals[table]), self.outlines.len());
+        let mut record = |&position: &u32, distance: u32| {
+            if distance & 2 != 0 {
+                let index = index(position, ROWS, outlines);
+                self.bits[index / 32] |= 1 << (index % 32);
+            }
+        };
+        let query = Query::new(&self.rules, start)
+            .dense(order::count(self.goals[table].tiles()) * outlines, move |&position| {
+                index(position, ORDERS, outlines)
+            });
+        let outcome = query.keep_path(false).limits(limits.clone()).bfs().run_observed(&mut record);
+        match outcome.expect("a unit cost is valid").verdict {
+            Verdict::GaveUp(gave_up) => Err(gave_up.reason),
+            Verdict::Found(_) | Verdict::NoPath => Ok(()),
+        }
+    }
+
+    fn first_position(&self, table: usize, outline: Outline<SIDE>) -> u32 {
+        (self.outlines.partition_point(|&other| other < outline) * ROWS + table * ORDERS) as u32
+    }
+
+    /// The entry of `pattern` with each tile in its cell of `cells` and the blank in `blank`,
+    /// and its whole distance, which is counted on a walk downhill to the goal.
+    pub(super) fn look_up(&self, pattern: usize, cells: &[usize], blank: usize) -> (Entry, u16) {
+        let (outline, mut tiles) = (Outline::new(cells, blank), [0; TILES]);
+        (0..cells.len()).for_each(|tile| tiles[outline.place(cells[tile])] = tile);
+        let order = order::number(&tiles[..cells.len()]) as u32;
+        let parity = outline.parity() ^ self.goals[pattern].parity();
+        let entry = self.entry(self.first_position(pattern, outline) + order, parity);
+        let downhill = |&entry: &Entry| {
+            let mut nearer = None;
+            self.rules.successors(&entry.position(), |(), position, Unit| {
+                let next = self.entry(position, !entry.0);
+                nearer = nearer.or((next.rise_from(entry) < 0).then_some(next));
+            });
+            nearer
+        };
+        (entry, iter::successors(downhill(&entry), downhill).count() as u16)
+    }
+
+    /// The entry once the pattern's `tile` has gone `way`.
+    #[inline(always)]
+    pub(super) fn after(&self, entry: Entry, tile: u8, way: u8) -> Entry {
+        let places = &self.rules.orders.places[entry.position() as usize % ORDERS];
+        let slot = usize::from(places[usize::from(tile) % places.len()]) * WAYS + usize::from(way);
+        self.entry(self.rules.step(entry.position(), slot), !entry.0)
+    }
+
+    #[inline(always)]
+    fn entry(&self, position: u32, parity: u32) -> Entry {
+        let index = index(position, ROWS, self.outlines.len());
+        let bit = self.bits[index / 32] >> (index % 32) & 1;
+        Entry(position << 2 | bit << 1 | parity & 1)
+    }
+}
+
+/// A position, followed by the two lowest bits of its distance.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry(pub(super) u32);
+
+impl Entry {
+    #[inline(always)]
+    fn position(self) -> u32 {
+        self.0 >> 2
+    }
+
+    /// How much farther from the goal this is than `neighbour`: 1 or -1.
+    #[inline(always)]
+    pub(super) fn rise_from(self, neighbour: Self) -> i16 {
+        2 - (self.0.wrapping_sub(neighbour.0) % 4) as i16
+    }
+}
