@@ -75,6 +75,15 @@ impl Answer {
         }
     }
 
+    /// The steps of the solution or, failing that, of the best one known.
+    pub(crate) fn steps(&self) -> Option<&Steps> {
+        match &self.verdict {
+            Verdict::Found { route, .. } => route.steps.as_ref(),
+            Verdict::GaveUp { best_known, .. } => best_known.as_ref()?.steps.as_ref(),
+            Verdict::NoPath => None,
+        }
+    }
+
     /// What ended the search, if a limit did.
     pub(crate) fn gave_up(&self) -> Option<Reason> {
         match self.verdict {
@@ -106,6 +115,15 @@ impl From<u32> for Cost {
 impl From<f64> for Cost {
     fn from(length: f64) -> Self {
         Self::Length(length)
+    }
+}
+
+impl From<Cost> for f64 {
+    fn from(cost: Cost) -> Self {
+        match cost {
+            Cost::Count(count) => count as Self,
+            Cost::Length(length) => length,
+        }
     }
 }
 

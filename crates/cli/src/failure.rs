@@ -17,6 +17,7 @@ pub(crate) enum Status {
     Io = 1,
     BadInput = 2,
     GaveUp = 3,
+    Disagreement = 4,
 }
 
 static STATUS: AtomicU8 = AtomicU8::new(u8::MAX);

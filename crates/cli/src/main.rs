@@ -11,6 +11,7 @@ mod input;
 mod interrupt;
 mod limits;
 mod output;
+mod picture;
 mod progress;
 mod puzzle;
 mod puzzles;
@@ -24,6 +25,7 @@ use clap::Parser;
 use args::Cli;
 
 fn main() -> ExitCode {
+    keep_heap();
     let cli = Cli::parse();
     interrupt::install();
     if let Err(failure) = commands::run(&cli) {
@@ -31,4 +33,12 @@ fn main() -> ExitCode {
     }
     output::flush();
     failure::exit_code()
+}
+
+/// glibc hands freed memory back to the kernel, so each case would fault the same pages in again.
+/// Once it has seen a block freed, it keeps up to twice that size. The block is never touched.
+fn keep_heap() {
+    if cfg!(target_env = "gnu") {
+        std::hint::black_box(Vec::<u8>::with_capacity(4 << 20));
+    }
 }

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anstyle::Style;
 
 use crate::failure::{Failure, Status};
+use crate::picture::Screen;
 
 const MOST_BYTES: usize = 32 * 1024;
 const LONGEST_DELAY: Duration = Duration::from_millis(20);
@@ -90,6 +91,14 @@ fn send(mut pending: MutexGuard<'_, Pending>) {
             std::process::exit(Status::Io as i32);
         }
     }
+}
+
+/// What standard output can show. A pipe or a file gets no colour, and room for wide pictures.
+pub(crate) fn screen() -> Screen {
+    let width =
+        terminal_size::terminal_size_of(io::stdout()).map_or(250, |(width, _)| width.0.into());
+    let colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    Screen { width, colour }
 }
 
 /// Writes styled text to standard error, after the answers so far. Colour goes only to a terminal.

@@ -11,7 +11,10 @@ use crate::answer::{Answer, Board, Cost};
 use crate::args::InputArgs;
 use crate::breadth::Breadth;
 use crate::failure::Failure;
+use crate::output;
+use crate::picture::{self, Screen, View};
 use crate::progress::Ticker;
+use crate::report::summary;
 use crate::strategy::{Algorithm, Heuristic, Strategy};
 
 /// A kind of puzzle in one format. Each has a line in [`crate::puzzles::PUZZLES`].
@@ -63,6 +66,33 @@ pub(crate) trait Case: Send + Sync {
     fn board(&self) -> Option<Board> {
         None
     }
+
+    /// The puzzle and an answer to it, for a terminal. By default, its boards and moves.
+    fn text(&self, answer: &Answer, screen: Screen) -> String {
+        picture::boards_as_text(self.board().as_ref(), answer, screen)
+    }
+
+    /// An SVG picture of the views, if the puzzle has one. By default, the boards of one solution.
+    fn svg(&self, views: &[View]) -> Option<String> {
+        let view = views.first().filter(|view| view.heat.is_none())?;
+        Some(picture::boards_as_svg(&self.board()?, view))
+    }
+
+    /// Solves the puzzle and accounts for the answer. By default, with its goal and its moves.
+    fn explain(&self, strategy: Strategy, run: &mut Run) -> Account {
+        let answer = self.solve(strategy, run);
+        let moves = picture::moves_as_text(&answer, output::screen());
+        let text = format!("Goal: {}.\nAnswer: {}.\n{moves}", self.goal(), summary(&answer));
+        Account { text, dot: None, gave_up: answer.gave_up().is_some() }
+    }
+}
+
+/// An explanation of one case.
+pub(crate) struct Account {
+    pub(crate) text: String,
+    /// Which key unlocks which, for Graphviz.
+    pub(crate) dot: Option<String>,
+    pub(crate) gave_up: bool,
 }
 
 /// How much of a solution is wanted. Each level takes in the ones before it.

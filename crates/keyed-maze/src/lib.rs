@@ -1,7 +1,10 @@
 //! Mazes with walls, doors and keys.
 
+pub mod draw;
+pub mod explain;
 pub mod format;
 pub mod generate;
+mod itinerary;
 mod model;
 mod solve;
 

@@ -1,15 +1,17 @@
 //! Keyed mazes, in the formats `edges` and `grid`.
 
+use keyed_maze::explain::Explanation;
 use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, ReadError};
 use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
-use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk};
+use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk, draw};
 use search_core::{Progress, Query, Reason, Stats};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::answer::{Answer, Route, Steps, Verdict};
 use crate::breadth::{self, Breadth, Census, Moves};
 use crate::failure::Failure;
-use crate::puzzle::{Case, Cases, Keep, Puzzle, Run};
+use crate::picture::{Screen, View};
+use crate::puzzle::{Account, Case, Cases, Keep, Puzzle, Run};
 use crate::strategy::{Algorithm, Heuristic, Strategy};
 
 pub(super) static EDGES: Puzzle = Puzzle {
@@ -88,19 +90,7 @@ impl Case for Maze {
                 None => solve_in_cluster(&team(&floor), run),
             };
         }
-        let Run { limits, keep, ticker, on_expansion, threads, .. } = run;
-        let mut tick = |now: &Progress<u32>| ticker.tick(&now.stats, now.lower_bound.into());
-        let mut heat = on_expansion.as_mut().map(|watcher| |cell: Cell| watcher(cell.0));
-        let mut solver = Solver::new()
-            .strategy(maze_strategy(strategy))
-            .limits(limits.clone())
-            .keep_walk(*keep >= Keep::Steps)
-            .threads(*threads)
-            .on_progress(&mut tick);
-        if let Some(heat) = &mut heat {
-            solver = solver.on_expansion(heat);
-        }
-        erase(self, solver.solve(self))
+        erase(self, with_solver(strategy, run, |solver| solver.solve(self)))
     }
 
     fn goal(&self) -> String {
@@ -113,6 +103,25 @@ impl Case for Maze {
 
     fn breadth(&self) -> Option<&dyn Breadth> {
         Some(self)
+    }
+
+    fn text(&self, answer: &Answer, screen: Screen) -> String {
+        draw::Terminal::new(screen.width).colour(screen.colour).draw(self, &walked(answer))
+    }
+
+    fn svg(&self, views: &[View]) -> Option<String> {
+        let walks: Vec<_> = views.iter().map(|view| walked(view.answer)).collect();
+        let panels = views.iter().zip(&walks).map(|(view, walk)| {
+            let heat = view.heat.as_deref().unwrap_or_default();
+            draw::Panel::new(&view.title).caption(&view.caption).walk(walk).heat(heat)
+        });
+        Some(draw::svg(self, &panels.collect::<Vec<_>>()))
+    }
+
+    fn explain(&self, strategy: Strategy, run: &mut Run) -> Account {
+        let explanation = with_solver(strategy, run, |solver| Explanation::new(self, solver));
+        let gave_up = matches!(explanation.answer().verdict, keyed_maze::Verdict::GaveUp { .. });
+        Account { text: explanation.to_string(), dot: Some(explanation.dot()), gave_up }
     }
 }
 
@@ -145,6 +154,23 @@ where
     Answer::new(run.bfs(query, Moves::OneWay), Searched::Cells.name(), steps)
 }
 
+/// Calls `work` with a solver on the terms of `run`.
+fn with_solver<T>(strategy: Strategy, run: &mut Run, work: impl FnOnce(&mut Solver) -> T) -> T {
+    let Run { limits, keep, ticker, on_expansion, threads, .. } = run;
+    let mut tick = |now: &Progress<u32>| ticker.tick(&now.stats, now.lower_bound.into());
+    let mut heat = on_expansion.as_mut().map(|watcher| |cell: Cell| watcher(cell.0));
+    let mut solver = Solver::new()
+        .strategy(maze_strategy(strategy))
+        .limits(limits.clone())
+        .keep_walk(*keep >= Keep::Steps)
+        .threads(*threads)
+        .on_progress(&mut tick);
+    if let Some(heat) = &mut heat {
+        solver = solver.on_expansion(heat);
+    }
+    work(&mut solver)
+}
+
 fn maze_strategy(strategy: Strategy) -> keyed_maze::Strategy {
     use keyed_maze::Strategy as Maze;
     let guide = match strategy.heuristic {
@@ -171,6 +197,11 @@ fn steps(maze: &Maze, walk: &Walk) -> Steps {
         starts: maze.starts().iter().map(|cell| cell.0).collect(),
         steps: walk.steps().map(|(walker, cell)| (walker, cell.0)).collect(),
     }
+}
+
+fn walked(answer: &Answer) -> Vec<(usize, Cell)> {
+    let Some(Steps::Walk { steps, .. }) = answer.steps() else { return Vec::new() };
+    steps.iter().map(|&(walker, cell)| (walker, Cell(cell))).collect()
 }
 
 fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {

@@ -266,7 +266,7 @@ impl MazeBuilder {
     fn find_slot(&self, label: Label) -> Option<Slot> {
         match self.known_gates.get(label.0 as usize) {
             Some(gate) => gate.slot(),
-            None => self.maze.labels.iter().position(|&known| known == label).map(Slot::new),
+            None => self.maze.slot(label),
         }
     }
 

@@ -158,6 +158,29 @@ impl Maze {
         self.labels[slot.index()]
     }
 
+    /// The slot of a kind, if it has one.
+    pub fn slot(&self, label: Label) -> Option<Slot> {
+        self.labels.iter().position(|&known| known == label).map(Slot::new)
+    }
+
+    /// A kind of key as the maze's format writes it: a letter among tiles, and else a number.
+    pub fn key_name(&self, label: Label) -> String {
+        let letter = label.letter().filter(|_| self.layout() == Layout::Tiles);
+        letter.map_or_else(|| label.0.to_string(), String::from)
+    }
+
+    /// The same for a kind of door, whose letter is a capital.
+    pub fn door_name(&self, label: Label) -> String {
+        self.key_name(label).to_ascii_uppercase()
+    }
+
+    /// A copy in which no key of `slot` lies.
+    pub(crate) fn without_keys(&self, slot: Slot) -> Self {
+        let mut maze = self.clone();
+        maze.keys.retain(|key| key.slot != slot);
+        maze
+    }
+
     /// The keys that have a slot, sorted by cell and then slot, without repeats.
     #[inline]
     pub fn keys(&self) -> &[Key] {

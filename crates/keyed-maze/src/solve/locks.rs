@@ -33,6 +33,10 @@ pub(crate) struct Reach<'l> {
 }
 
 impl Locks {
+    pub(crate) fn of(maze: &crate::Maze) -> Self {
+        Self::new(&super::space::Floor::new(maze))
+    }
+
     pub(super) fn new(terrain: &impl Survey) -> Self {
         let mut doors = Vec::new();
         let regions = Regions::sweep(terrain.spot_count(), |spot, joiner| {
@@ -82,7 +86,7 @@ impl Locks {
     }
 
     /// What can be reached with no other keys than those `held` from the outset.
-    pub(super) fn holding(&self, held: BySlot) -> Reach<'_> {
+    pub(crate) fn holding(&self, held: BySlot) -> Reach<'_> {
         self.spread(|_| !0, held, [0; _])
     }
 

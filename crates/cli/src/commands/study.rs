@@ -1,0 +1,84 @@
+//! What `compare`, `show` and `explain` share: going through cases, and writing a file of one.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use clap::Args;
+
+use crate::args::{InputArgs, LimitArgs};
+use crate::failure::Failure;
+use crate::input::{self, Item};
+use crate::output;
+use crate::puzzle::Puzzle;
+
+#[derive(Args)]
+pub(super) struct StudyArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Take only case N of each file, counted from 1
+    #[arg(long, value_name = "N")]
+    case: Option<NonZero<u64>>,
+    #[command(flatten)]
+    pub(super) limits: LimitArgs,
+}
+
+/// What a command has to say about one case.
+pub(super) struct Page {
+    pub(super) text: String,
+    /// What goes into the command's file, if that was asked for.
+    pub(super) file: Option<String>,
+}
+
+impl StudyArgs {
+    /// Prints the page of each case, with `between` between each two. The first case also fills
+    /// the file `out`, which `study` is told. If that is `-`, it is all that is printed.
+    pub(super) fn each_case<T: Clone + Send>(
+        &self,
+        out: Option<&Path>,
+        between: &str,
+        plan: impl Fn(&Puzzle) -> Result<T, Failure> + Send,
+        mut study: impl FnMut(&Item<T>, bool) -> Result<Page, Failure>,
+    ) -> Result<(), Failure> {
+        let (mut studied, mut failed) = (0, false);
+        for item in input::cases(&self.input, plan) {
+            let item = match item {
+                Ok(item) if self.case.is_none_or(|case| case.get() == item.origin.case) => item,
+                Ok(_) => continue,
+                Err(failure) => {
+                    failure.report();
+                    failed = true;
+                    continue;
+                }
+            };
+            studied += 1;
+            if let Some(out) = out.filter(|_| studied == 2) {
+                output::note(&format!(
+                    "{} has the first case; choose another with --case",
+                    out.display()
+                ));
+                if out == "-" {
+                    break;
+                }
+            }
+            let page = study(&item, out.is_some() && studied == 1)?;
+            match out.zip(page.file) {
+                Some((out, file)) if out == "-" => output::write(file.as_bytes()),
+                wanted => {
+                    output::write(
+                        [if studied > 1 { between } else { "" }, &page.text].concat().as_bytes(),
+                    );
+                    if let Some((out, file)) = wanted {
+                        std::fs::write(out, file)
+                            .map_err(|error| Failure::from(error).in_file(out.display()))?;
+                    }
+                }
+            }
+        }
+        match self.case {
+            Some(case) if studied == 0 && !failed => {
+                Err(Failure::usage(format!("there is no case {case}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
