@@ -10,7 +10,7 @@ fn hosts(count: usize) -> String {
 }
 
 /// Starts a process for each pair of arguments and input. Unless told, they are very patient.
-pub(crate) fn start<const N: usize>(processes: [(&str, &str); N]) -> [Process; N] {
+fn start<const N: usize>(processes: [(&str, &str); N]) -> [Process; N] {
     let hosts = hosts(N);
     std::array::from_fn(|process| {
         let (args, input) = processes[process];

@@ -5,3 +5,4 @@ mod explore;
 mod process;
 mod room;
 mod threads;
+mod tiles;
