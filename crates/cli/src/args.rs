@@ -14,9 +14,12 @@ use crate::strategy::{Algorithm, Heuristic};
 
 const EXAMPLES: &str = "\
 Examples:
-  statespace maze.txt                                  The fewest steps, or -1 if there is no way
-  statespace --json --timeout 2s mazes/*.txt           With paths and counts, two seconds a case
-  statespace --legend start=S,exit=E,floor=space m.txt A map with other symbols
+  statespace maze.txt                          The fewest steps, or -1 if there is no way
+  statespace --json --timeout 2s mazes/*.txt   With paths and counts, two seconds a case
+  statespace --legend start=S,exit=E map.txt   A map with other symbols
+  statespace show maze.txt --svg route.svg     Draw the route
+  statespace compare maze.txt                  Race the strategies
+  statespace explain maze.txt                  Which keys matter, or why there is no way
 
 Exit status:
   0  every case was answered, -1 included
@@ -56,7 +59,7 @@ pub(crate) struct SolveArgs {
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArgs {
     /// Files of puzzles. With none, or for -, standard input is read
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", help_heading = None)]
     pub(crate) files: Vec<PathBuf>,
     /// The format of the files [default: edges or grid by the first line, movingai for .scen]
     #[arg(long, value_parser = formats())]

@@ -6,9 +6,11 @@ use std::io::{self, Cursor, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::Subcommand;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::args::InputArgs;
+use crate::commands::Command;
 use crate::failure::{Failure, Status};
 use crate::puzzle::{Case, Cases, Puzzle, Source};
 use crate::puzzles::{self, PUZZLES};
@@ -116,7 +118,13 @@ impl<'a, T: Clone> OpenFile<'a, T> {
             let cases = (puzzle.read)(Source { text, path }, args)?;
             Ok(Self { origin: origin.clone(), path, puzzle, head, cases, plan })
         };
-        open().map_err(|failure: Failure| failure.in_file(origin.file_name()))
+        open().map_err(|failure: Failure| {
+            let failure = failure.in_file(origin.file_name());
+            if failure.status() == Status::Io && Command::has_subcommand(&origin.file) {
+                return failure.help("a command comes before its options");
+            }
+            failure
+        })
     }
 
     fn next(&mut self, args: &InputArgs) -> Option<Result<Item<T>, Failure>> {

@@ -1,0 +1,144 @@
+//! Solving: answers, messages, limits and exit statuses.
+
+use std::io::{BufRead, BufReader, Read, Write};
+
+use serde_json::json;
+
+use crate::{ROOT, finish, run, statespace};
+
+#[test]
+fn every_fixture_gets_its_known_answer() {
+    let table = std::fs::read_to_string(format!("{ROOT}/fixtures/answers.tsv")).unwrap();
+    let (mut files, mut answers) = (String::new(), String::new());
+    for row in table.lines().skip(1) {
+        let [file, answer, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        if let Some(line) = answer.strip_prefix("error") {
+            run(&format!("fixtures/{file}"), "")
+                .gives(2, "")
+                .says(&format!("{file}:{}", line.trim()));
+        } else {
+            files += &format!(" fixtures/{file}");
+            answers += &(answer.replace(' ', "\n") + "\n");
+        }
+    }
+    for options in
+        ["", "--algo bfs", "--algo zero-one-bfs", "--algo dijkstra", "--heuristic manhattan"]
+    {
+        run(&format!("{options}{files}"), "").gives(0, &answers);
+    }
+}
+
+#[test]
+fn utf16_reads_as_utf8_does() {
+    for text in ["\u{feff}2 3 0\r\n0\r\n0\r\n", "\u{feff}@a.b\r\n"] {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            run("", text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()).gives(0, "3\n");
+        }
+    }
+}
+
+#[test]
+fn a_fault_spares_earlier_cases_and_other_files_and_the_lowest_status_wins() {
+    let input = "@a\n\n@\x1b[2Ja\n\n@a\n";
+    run("- examples/rescue.txt", input).gives(2, "1\n9\n").says("<stdin>:3: ").says(r"@\u{1b}[2Ja");
+    run("- missing.txt examples/rescue.txt", input).gives(1, "1\n9\n").says("missing.txt");
+    run("--algo bfs --max-states 3 examples/castle.txt -", input).gives(2, "?\n1\n");
+    run("examples", "").gives(1, "").says("examples");
+}
+
+#[test]
+fn options_that_do_not_fit_are_refused() {
+    run("--algo bidirectional", "@a").gives(2, "").says("these do: astar, bfs");
+    run("--algo bfs --weight 2", "@a").gives(2, "").says("--weight is for astar");
+    run("--weight 0.5", "@a").gives(2, "").says("at least 1");
+    run("--split-start", "1 1 0 0 0").gives(2, "").says("--format grid");
+    run("--legend door=D", "@a").gives(2, "").says("no role");
+    run("--json show", "").gives(1, "").says("a command comes before");
+}
+
+#[test]
+fn the_wrong_format_gets_a_hint() {
+    run("--format edges", "@a\n").gives(2, "").says("--format grid");
+    run("--format grid", "1 2 0\n0\n0\n").gives(2, "").says("--format edges");
+    run("", "#@ a#\n").gives(2, "").says("--legend floor=space");
+}
+
+#[test]
+fn goals_and_legends_apply() {
+    run("", "a.@^").gives(0, "1\n");
+    run("--goal keys", "a.@^").gives(0, "2\n");
+    run("--goal exit", "a.@.").gives(0, "-1\n");
+    run("--legend start=0,exit=1", "1 3\n0.1\n").gives(0, "2\n");
+    run("--split-start", "a...b\n..@..\n.....\n").gives(0, "2\n");
+}
+
+#[test]
+fn json_has_paths_and_says_what_is_proven() {
+    let cases = run("--json", "@.a\n\n@#^\n\na@#@\n").json();
+    assert_eq!(cases[0]["path"], json!([[1, 1], [1, 2], [1, 3]]));
+    assert_eq!(cases[2]["paths"], json!([[[1, 2], [1, 1]], [[1, 4]]]));
+    let gist = |case: &serde_json::Value| {
+        json!([case["file"], case["case"], case["status"], case["cost"], case["optimal"]])
+    };
+    assert_eq!(gist(&cases[0]), json!(["-", 1, "found", 2, true]));
+    assert_eq!(gist(&cases[1]), json!(["-", 2, "no-path", null, false]));
+    assert_eq!(run("--json --algo dfs", "@a").json()[0]["optimal"], false);
+    run("--algo greedy", "@a").gives(0, "1\n").says("not proven shortest");
+}
+
+fn too_hard_for_bfs() -> String {
+    run("generate vault --size 60x60 --keys 40", "").out
+}
+
+#[test]
+fn each_limit_ends_one_case_only() {
+    let input = too_hard_for_bfs() + "1 2 0 0 0";
+    for (limit, reason) in
+        [("--max-states 99", "states"), ("--max-memory 2MiB", "memory"), ("--timeout 0.3", "time")]
+    {
+        run(&format!("--algo bfs {limit}"), &input).gives(3, "?\n1\n").says("case 1: gave up");
+        let case = &run(&format!("--json --algo bfs {limit}"), &input).json()[0];
+        assert_eq!((&case["status"], &case["reason"]), (&json!("gave-up"), &json!(reason)));
+        assert!(case["cost"].is_null() && case["lower_bound"].is_u64());
+    }
+}
+
+#[test]
+fn each_answer_comes_before_the_next_case_is_sent() {
+    let mut child = statespace("").spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for columns in 2..5 {
+        writeln!(child.stdin.as_mut().unwrap(), "1 {columns} 0\n0\n0").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), (columns - 1).to_string());
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let mut child = statespace("generate open --count 1000000000").spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 9]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    finish(statespace("").stdout(full), "@a").gives(1, "").says("standard output");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_answers_so_far() {
+    let file = crate::scratch("ctrl-c").join("mazes.txt");
+    std::fs::write(&file, format!("1 2 0 0 0\n{}1 3 0 0 0", too_hard_for_bfs())).unwrap();
+    let mut child = statespace("--algo bfs --threads 1").arg(file).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(answers.next().as_deref(), Some("1"));
+    let kill = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(answers.next().as_deref(), Some("?"));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}

@@ -1,0 +1,86 @@
+//! `compare`, `show`, `explain`, `generate` and the manuals.
+
+use serde_json::json;
+
+use crate::{finish, run, statespace};
+
+#[test]
+fn compare_runs_every_strategy_that_fits() {
+    let cases = run("compare --json --runs 3 --weight 2 examples/castle.txt", "").json();
+    let rows = cases[0]["strategies"].as_array().unwrap();
+    assert_eq!((rows.len(), &cases[0]["agree"]), (9, &json!(true)));
+    for row in rows {
+        let excess = row["cost"].as_f64().unwrap() / 72.0 - 1.0;
+        assert_eq!(row["optimal"] == true, row["excess"].is_null(), "{row}");
+        assert!((row["excess"].as_f64().unwrap_or(0.0) - excess).abs() < 1e-9, "{row}");
+        assert!(row["runs"] == 3 && row["ratio"].as_f64().unwrap() >= 1.0, "{row}");
+    }
+}
+
+#[test]
+fn a_strategy_that_gives_up_is_a_row_and_no_failure() {
+    let maze = run("generate vault --size 30x30 --keys 10", "").out;
+    let ran = run("compare --algo astar,bfs --max-states 20000 --markdown", &maze);
+    let bfs = ran.out.lines().find(|line| line.starts_with("| bfs")).unwrap();
+    assert!(ran.status == Some(0) && bfs.contains("gave up (states)"), "{}", ran.out);
+    assert_eq!(run("compare --algo bfs --max-states 9", &maze).status, Some(3));
+}
+
+#[test]
+fn a_file_holds_one_case() {
+    let two = "@a\n\n@.b\n";
+    let heat = run("compare --algo bfs,dfs --svg -", two);
+    assert!(heat.out.starts_with("<svg") && heat.out.ends_with("</svg>\n"));
+    assert_eq!(heat.says("--case").out.matches("<use ").count(), 2);
+    assert!(run("explain --case 2 --dot -", two).out.contains("key b"));
+    assert!(run("show --case 2 --svg -", two).out.contains("&lt;stdin&gt;, case 2"));
+    run("show --case 3", two).gives(2, "").says("no case 3");
+    assert_eq!(run("show --svg missing/out.svg", two).says("missing/out.svg").status, Some(1));
+}
+
+#[test]
+fn colour_stays_out_of_pipes_unless_forced() {
+    let coloured = |variables: &[(&str, &str)]| {
+        let ran = finish(
+            statespace("show").env_remove("NO_COLOR").envs(variables.iter().copied()),
+            "@a\n\n?",
+        );
+        [ran.out.contains('\x1b'), ran.err.contains('\x1b')]
+    };
+    assert_eq!(coloured(&[]), [false; 2]);
+    assert_eq!(coloured(&[("CLICOLOR_FORCE", "1")]), [true; 2]);
+    assert_eq!(coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]), [false; 2]);
+}
+
+#[test]
+fn a_family_has_the_same_answers_in_each_format_that_holds_it() {
+    let answers = |family: &str, format: &str| -> Vec<i32> {
+        let mazes = run(
+            &format!("generate {family} --size 12x15 --keys 3 --count 5 --format {format}"),
+            "",
+        );
+        run("", mazes.out).out.lines().map(|line| line.parse().unwrap()).collect()
+    };
+    assert!(
+        answers("rooms", "grid").len() == 5
+            && answers("rooms", "grid") == answers("rooms", "edges")
+    );
+    let doubled: Vec<_> = answers("dungeon", "edges").iter().map(|steps| 2 * steps).collect();
+    assert!(doubled.len() == 5 && doubled == answers("dungeon", "grid"));
+    run("generate quadrants --format edges", "").gives(2, "").says("first cell to the last");
+    run("generate vault --size 5x5 --keys 9", "").gives(2, "").says("too small");
+    run("generate open --size 99999x99999", "").gives(2, "").says("100 million");
+}
+
+#[test]
+fn the_manuals_cover_the_options_of_every_command() {
+    for manual in ["completions bash", "completions zsh", "completions fish", "man"] {
+        let text = run(manual, "").out;
+        for option in ["markdown", "copies", "dot", "legend"] {
+            assert!(text.contains(option), "{manual} lacks {option}");
+        }
+    }
+    for command in ["", "compare", "show", "explain", "generate"] {
+        assert!(run(&format!("{command} --help"), "").out.contains("Examples:"), "{command}");
+    }
+}
