@@ -34,14 +34,14 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
         let graph = draft.finish(job)?;
         let locks = Locks::new(&graph);
         let Some(surveyor) = Surveyor::new(&graph, &locks) else { return Ok(Verdict::NoPath) };
-        return finish::<S>(&surveyor, job);
+        return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
     }
 
     let floor = Floor::new(maze);
     let locks = Locks::new(&floor);
     let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };
     if !may_have_rooms {
-        return finish::<S>(&surveyor, job);
+        return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
     }
     // Where no key is needed, the way is often as straight as it looks.
     let is_keyless = surveyor.is_keyless;
@@ -54,7 +54,7 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
 
     let draft = draft.with_rooms();
     if !draft.shrinks() || draft.price() > 2 * surveyor.flood_count() * maze.cell_count() {
-        return finish::<S>(&surveyor, job);
+        return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
     }
     let allowance = draft.price() / Floor::FLOODED_AN_EXPANSION / ALLOWANCE_SHARE;
     if is_keyless
@@ -65,13 +65,19 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
         return Ok(verdict);
     }
     match draft.finish(job) {
-        Ok(graph) => finish::<S>(&surveyor.on(&graph), job),
-        Err(_) => finish::<S>(&surveyor, job),
+        // Beside the floods of the rooms, the bounds cost too little to try without.
+        Ok(graph) => finish::<S>(&surveyor.on(&graph), 0, job),
+        Err(_) => finish::<S>(&surveyor, 0, job),
     }
 }
 
 /// Solves a solvable maze on the surveyor's terrain or, if it must give up, finds some walk.
-fn finish<S: Stance>(surveyor: &Surveyor<impl Survey>, job: &mut Job) -> Result<Verdict, Reason> {
+/// The distance to an exit gets `allowance` expansions before stronger bounds are prepared.
+fn finish<S: Stance>(
+    surveyor: &Surveyor<impl Survey>,
+    allowance: usize,
+    job: &mut Job,
+) -> Result<Verdict, Reason> {
     let (terrain, maze) = (surveyor.terrain, surveyor.terrain.maze());
     let mut bounds = Bounds::default();
     let mut search = |job: &mut Job| {
@@ -79,8 +85,8 @@ fn finish<S: Stance>(surveyor: &Surveyor<impl Survey>, job: &mut Job) -> Result<
         if surveyor.is_keyless {
             return astar::<S>(terrain, &mut bounds, usize::MAX, job);
         }
-        let allowance = surveyor.price() / ALLOWANCE_SHARE;
-        if maze.goal() == Goal::Exit
+        if allowance > 0
+            && maze.goal() == Goal::Exit
             && let Ok(verdict) = astar::<S>(terrain, &mut bounds, allowance, job)
         {
             return Ok(verdict);

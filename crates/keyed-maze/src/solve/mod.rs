@@ -14,6 +14,7 @@ pub mod space;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod transform;
 mod walk;
 
 pub use answer::{Answer, Route, Searched, Verdict};

@@ -5,6 +5,7 @@ use search_core::{Limits, Query, Reason, Search, StateSpace, Verdict, algorithm:
 use super::{
     Contraction, Searched,
     space::{Floor, Spot, Terrain},
+    transform::Transform,
 };
 use crate::{Direction, Gate, KeySet};
 
@@ -41,6 +42,9 @@ pub(super) trait Survey: Terrain + Sized {
         run_flood(flood, |spot: &Spot, distance| distances[spot.index()] = distance)?;
         Ok(distances)
     }
+
+    /// The same for each of many `sources`, if there is a quicker way than a flood for each.
+    fn distances_at_once(&self, sources: &[Vec<Spot>], keys: KeySet) -> Option<Vec<Vec<u32>>>;
 }
 
 /// Runs a search that is there for what `visit` sees.
@@ -84,10 +88,11 @@ impl Survey for Floor<'_> {
     #[inline(always)]
     fn earlier_links(&self, spot: Spot, mut emit: impl FnMut(Spot, KeySet)) {
         let (maze, cell) = (self.maze(), self.cell(spot));
+        let here = needs(maze.tile(cell));
         for way in [Direction::Up, Direction::Left] {
-            let (there, next) = (maze.gate(cell, way), maze.step(cell, way));
+            let there = maze.gate(cell, way);
             if there != Gate::WALL {
-                emit(self.spot(next), needs(there) | needs(maze.gate(next, way.opposite())));
+                emit(self.spot(maze.step(cell, way)), needs(there) | here);
             }
         }
     }
@@ -97,6 +102,16 @@ impl Survey for Floor<'_> {
         spots: usize,
     ) -> Search<impl Algorithm<State = Spot, Cost = u32>> {
         query.dense(spots, |spot| spot.index()).bfs()
+    }
+
+    fn distances_at_once(&self, sources: &[Vec<Spot>], keys: KeySet) -> Option<Vec<Vec<u32>>> {
+        let maze = Some(self.maze()).filter(|maze| Transform::suits(maze, sources.len()))?;
+        let ways: Vec<_> = maze.gates().iter().map(|&gates| keys.open_ways(gates)).collect();
+        let cells = sources.iter().map(|spots| spots.iter().map(|&spot| self.cell(spot)));
+        let transform = Transform::new(maze, &ways, cells)?;
+        let from =
+            |source| maze.cells().map(transform.of(source)).map(|d| d.unwrap_or(FAR)).collect();
+        Some((0..sources.len()).map(from).collect())
     }
 }
 
@@ -116,9 +131,34 @@ impl Survey for Contraction<'_> {
     ) -> Search<impl Algorithm<State = Spot, Cost = u32>> {
         query.dense(spots, |spot| spot.index()).dijkstra()
     }
+
+    /// Floyd and Warshall's table, for a small graph that is mostly sources.
+    fn distances_at_once(&self, sources: &[Vec<Spot>], keys: KeySet) -> Option<Vec<Vec<u32>>> {
+        let count =
+            Some(self.spot_count()).filter(|&count| count * count <= 200 * sources.len())?;
+        let mut table = vec![vec![FAR as i32; count]; count];
+        for (from, row) in table.iter_mut().enumerate() {
+            row[from] = 0;
+            self.passages(Spot(from as u32), keys, |to, length| {
+                row[to.index()] = row[to.index()].min(length as i32);
+            });
+        }
+        for via in 0..count {
+            let onward = table[via].clone();
+            for row in &mut table {
+                let first = row[via];
+                row.iter_mut().zip(&onward).for_each(|(all, rest)| *all = (first + rest).min(*all));
+            }
+        }
+        let nearest = |spots: &Vec<Spot>| {
+            let from = |to: usize| spots.iter().map(|spot| table[spot.index()][to] as u32).min();
+            (0..count).map(|to| from(to).unwrap_or(FAR)).collect()
+        };
+        Some(sources.iter().map(nearest).collect())
+    }
 }
 
-/// The key that a gate which is no wall takes, if any.
+/// The key of a gate that is a door.
 #[inline(always)]
 pub(super) fn needs(gate: Gate) -> KeySet {
     gate.slot().map_or(KeySet::EMPTY, KeySet::from)

@@ -102,7 +102,7 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         let maze = self.terrain.maze();
         let exits: Vec<_> = maze.exits().iter().map(|&exit| self.terrain.spot(exit)).collect();
         let to_exit = match maze.goal() {
-            Goal::Exit => self.distances(&exits, job)?,
+            Goal::Exit => self.distances(std::slice::from_ref(&exits), job)?.remove(0),
             Goal::Keys => Vec::new(),
         };
         Ok(Bounds {
@@ -159,8 +159,8 @@ impl<'s, T: Survey> Surveyor<'s, T> {
                 shares.push(Share::Cuts(cuts));
                 continue;
             }
-            let landmarks = kinds.iter().map(|slot| self.landmark(slot, self.copies(slot), job));
-            let landmarks = landmarks.collect::<Result<_, _>>()?;
+            let spots = kinds.iter().map(|slot| self.copies(slot)).collect();
+            let landmarks = self.landmarks(kinds.iter(), spots, job)?;
             let meter = job.flood_limits().meter();
             let tour = Tour::new(landmarks, crew, to_exit, order.before_any(kinds), meter);
             shares.push(Share::Tour(Box::new(tour)));
@@ -173,13 +173,25 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         keys.map(|key| self.terrain.spot(key.cell)).collect()
     }
 
-    fn landmark(&self, slot: Slot, spots: Vec<Spot>, job: &mut Job) -> Result<Landmark, Reason> {
-        Ok(Landmark { slot, distances: self.distances(&spots, job)?, spots })
+    /// A landmark for each of `slots`, at the `spots` that go with it.
+    fn landmarks(
+        &self,
+        slots: impl Iterator<Item = Slot>,
+        spots: Vec<Vec<Spot>>,
+        job: &mut Job,
+    ) -> Result<Vec<Landmark>, Reason> {
+        let landmark = |((slot, spots), distances)| Landmark { slot, spots, distances };
+        let distances = self.distances(&spots, job)?;
+        Ok(slots.zip(spots).zip(distances).map(landmark).collect())
     }
 
-    fn distances(&self, sources: &[Spot], job: &mut Job) -> Result<Vec<u32>, Reason> {
-        job.meter.charge(self.terrain.spot_count() * size_of::<u32>())?;
-        self.terrain.distances(sources.iter().copied(), self.obtainable, &job.flood_limits())
+    fn distances(&self, sources: &[Vec<Spot>], job: &mut Job) -> Result<Vec<Vec<u32>>, Reason> {
+        let (terrain, keys, limits) = (self.terrain, self.obtainable, job.flood_limits());
+        job.meter.charge(sources.len() * terrain.spot_count() * size_of::<u32>())?;
+        let flood = |spots: &Vec<Spot>| terrain.distances(spots.iter().copied(), keys, &limits);
+        terrain
+            .distances_at_once(sources, keys)
+            .map_or_else(|| sources.iter().map(flood).collect(), Ok)
     }
 }
 

@@ -40,7 +40,7 @@ impl Effort {
     /// For `keys` penalties that start at zero.
     pub(super) fn from_scratch(keys: usize) -> Self {
         let rounds = 8 * keys;
-        Self { rounds, step: 0.5, decay: 0.002_f64.powf(1.0 / rounds as f64) }
+        Self { rounds, step: 0.5, decay: 1.0 - 6.0 / rounds as f64 }
     }
 }
 

@@ -75,13 +75,13 @@ impl Subsets {
             Prospect::Fetch(next) => all | next,
             Prospect::Unseen | Prospect::Finish => all,
         });
-        let (mut landmarks, mut lane_of_group) = (Vec::new(), [0; MOST_LANDMARKS]);
-        for group in ones(fetched) {
-            let (slot, numbers) = &groups[group];
-            let spots = numbers.iter().map(|&key| terrain.spot(keys[key].cell)).collect();
-            lane_of_group[group] = landmarks.len();
-            landmarks.push(surveyor.landmark(*slot, spots, job)?);
-        }
+        let mut lane_of_group = [0; MOST_LANDMARKS];
+        ones(fetched).enumerate().for_each(|(lane, group)| lane_of_group[group] = lane);
+        let spots = |group: usize| {
+            groups[group].1.iter().map(|&key| terrain.spot(keys[key].cell)).collect()
+        };
+        let slots = ones(fetched).map(|group| groups[group].0);
+        let landmarks = surveyor.landmarks(slots, ones(fetched).map(spots).collect(), job)?;
 
         let width = landmarks.len().div_ceil(LANES);
         let to_each = |distances| row(&landmarks, move |landmark| landmark.nearest(distances));
@@ -93,24 +93,27 @@ impl Subsets {
         let (mut row_of_set, mut onward) = (vec![None; sets], vec![NEVER; rows * width]);
         // The steps that remain to someone who holds a set and stands at each landmark.
         let mut standing = vec![NEVER; rows * width];
-        let mut row = 0;
+        let (mut rows, mut choices) = (0, Vec::with_capacity(landmarks.len()));
         for set in (0..sets).rev() {
             let Prospect::Fetch(next) = prospects[set] else { continue };
-            let (done, here) = standing.split_at_mut(usize::from(row) * width);
-            for lane in ones(next).map(|group| lane_of_group[group]) {
-                let after = match row_of_set[set | 1 << landmarks[lane].slot.index()] {
-                    Some(larger) => &done[usize::from(larger) * width..],
-                    None => &last_legs[..],
+            let here = usize::from(rows) * width;
+            choices.clear();
+            ones(next).for_each(|group| {
+                let lane = lane_of_group[group];
+                let after = match row_of_set[set | 1 << groups[group].0.index()] {
+                    Some(larger) => &standing[usize::from(larger) * width + lane / LANES],
+                    None => &last_legs[lane / LANES],
                 };
-                let steps = after[lane / LANES].as_array()[lane % LANES];
-                onward[usize::from(row) * width + lane / LANES].as_mut_array()[lane % LANES] =
-                    steps;
-                for (least, &leg) in here[..width].iter_mut().zip(&between[lane * width..]) {
-                    *least = least.fast_min(leg + steps);
-                }
+                let steps = after.as_array()[lane % LANES];
+                onward[here + lane / LANES].as_mut_array()[lane % LANES] = steps;
+                choices.push((&between[lane * width..][..width], f32x8::splat(steps)));
+            });
+            for (vector, least) in standing[here..][..width].iter_mut().enumerate() {
+                let totals = choices.iter().map(|&(legs, steps)| legs[vector] + steps);
+                *least = totals.fold(NEVER, f32x8::fast_min);
             }
-            row_of_set[set] = Some(row);
-            row += 1;
+            row_of_set[set] = Some(rows);
+            rows += 1;
         }
         Ok(Self { landmarks, width, row_of_set, onward })
     }

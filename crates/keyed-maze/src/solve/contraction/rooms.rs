@@ -7,7 +7,7 @@ use search_core::{Limits, Query, Reason, Searcher, StateSpace, Unit};
 use super::links::{Links, bit};
 use crate::{
     Cell, Direction, Gate, Maze,
-    solve::{regions::Regions, survey::run_flood},
+    solve::{regions::Regions, survey::run_flood, transform::Transform},
 };
 
 /// A region is a room if it has this many times more forks than portals.
@@ -140,8 +140,14 @@ impl Rooms {
     ) -> Result<(), Reason> {
         let mut searcher = Searcher::dense(self.inner.len(), |cell: &Cell| cell.index());
         let (mut distances, mut by_distance, mut direct) = (Vec::new(), Vec::new(), Vec::new());
-        for Room { portals, is_clear, .. } in &self.rooms {
+        for Room { portals, cells, is_clear } in &self.rooms {
             let count = portals.len();
+            // A transform passes over the whole maze, so it pays only for a room that is much of it.
+            let transform = (!is_clear && Transform::suits(maze, count * cells / self.inner.len()))
+                .then(|| {
+                    Transform::new(maze, &self.inner, portals.iter().map(|&p| [p].into_iter()))
+                })
+                .flatten();
             distances.clear();
             distances.resize(count * count, 0);
             for (a, &from) in portals.iter().enumerate().skip(1) {
@@ -152,6 +158,12 @@ impl Rooms {
                 if *is_clear {
                     let distance = |to| maze.position(from).manhattan(maze.position(to));
                     (0..a).for_each(|b| record(b, distance(portals[b])));
+                    continue;
+                }
+                if let Some(distance) = transform.as_ref().map(|transform| transform.of(a)) {
+                    (0..a).for_each(|b| {
+                        record(b, distance(portals[b]).expect("a room is connected"))
+                    });
                     continue;
                 }
                 let missing = Counter::new(a);

@@ -9,6 +9,9 @@ use crate::{Cell, Direction, Gate, KeySet, Maze};
 #[derive(Clone, Debug)]
 pub struct Floor<'m> {
     maze: &'m Maze,
+    gates: &'m [[Gate; 4]],
+    /// What a step in each direction adds to a cell's number.
+    offsets: [u32; 4],
     /// The keys of each cell, as plain words so that the pages without a key are never written.
     keys: Vec<u64>,
 }
@@ -20,7 +23,8 @@ impl<'m> Floor<'m> {
         for key in maze.keys() {
             keys[key.cell.index()] |= KeySet::from(key.slot).0;
         }
-        Self { maze, keys }
+        let offsets = Direction::ALL.map(|way| maze.step(Cell(0), way).0);
+        Self { maze, gates: maze.gates(), offsets, keys }
     }
 }
 
@@ -54,12 +58,11 @@ impl Terrain for Floor<'_> {
 
     #[inline(always)]
     fn passages(&self, spot: Spot, keys: KeySet, mut emit: impl FnMut(Spot, Unit)) {
-        let (cell, gates) = (self.cell(spot), self.maze.gates()[spot.index()]);
-        for way in Direction::ALL {
-            let gate = gates[way as usize];
-            if gate == Gate::OPEN || keys.opens(gate) {
-                emit(self.spot(self.maze.step(cell, way)), Unit);
-            }
+        // Walls come in no predictable order, so one loop over a mask beats a branch for each.
+        let mut ways = keys.open_ways(self.gates[spot.index()]);
+        while ways != 0 {
+            emit(Spot(spot.0.wrapping_add(self.offsets[ways.trailing_zeros() as usize % 4])), Unit);
+            ways &= ways - 1;
         }
     }
 
