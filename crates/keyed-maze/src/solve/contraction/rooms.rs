@@ -162,7 +162,7 @@ impl Rooms {
                 }
                 if let Some(distance) = transform.as_ref().map(|transform| transform.of(a)) {
                     (0..a).for_each(|b| {
-                        record(b, distance(portals[b]).expect("a room is connected"))
+                        record(b, distance(portals[b]).expect("a room is connected"));
                     });
                     continue;
                 }
