@@ -19,7 +19,9 @@ use crate::{
 };
 
 /// The most states of one key that leave a large queue together, so that their loads overlap.
-const TIES: usize = 16;
+const TIES: usize = 64;
+/// A batch of ties may be wasted work, so each of its states takes a store this much larger.
+const STATES_A_TIE: usize = 1 << 13;
 /// The successors that make a batch in a large store, so that their lookups overlap.
 const BATCH: usize = 48;
 /// The successors of one state that a small store makes room for beforehand.
@@ -222,7 +224,7 @@ where
         frontier.reserve(pending.len(), meter)?;
         let owned = problem.heap_bytes(pending.iter().map(|next| &next.state));
         meter.charge(owned)?;
-        if pending.len() >= TIES && frontier.is_large() {
+        if pending.len() >= BATCH / 4 && frontier.is_large() {
             for id in pending.iter().filter_map(|next| frontier.store().guess(next.place)) {
                 prefetch(frontier.nodes(), id as usize);
             }
@@ -263,8 +265,9 @@ where
             let queue = O::Queue::of(queues);
             let Some((key, id)) = queue.pop_if(|_, _| true) else { return };
             let ties = iter::from_fn(|| queue.pop_if(|next, _| next == key)).map(|(_, id)| id);
-            let (mut tied, mut count) = ([NO_ID; TIES], 0);
-            for (slot, id) in tied.iter_mut().zip(iter::once(id).chain(ties)) {
+            let most = (nodes.len() / STATES_A_TIE).clamp(16, TIES);
+let (mut tied, mut count) = ([NO_ID; TIES], 0);
+            for (slot, id) in tied[..most].iter_mut().zip(iter::once(id).chain(ties)) {
                 prefetch(nodes, id as usize);
                 *slot = id;
                 count += 1;

@@ -2,19 +2,20 @@
 
 mod trail;
 
+use std::hint::select_unpredictable;
+
 use trail::Trail;
 
 use super::{Advanced, Algorithm, Halt, Work};
 use crate::{
-    Cost, Goal, Heuristic, Observer, Path, PathCost, Reason, Solution, StateSpace, Verdict,
+    Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Solution,
+    StateSpace, Stats, Verdict,
     cost::{checked_estimate, checked_step, keep_least},
     query::Problem,
 };
 
-/// The successors of one state that the stack makes room for beforehand.
-const HEADROOM: usize = 64;
-
 /// A state within the bound that waits for its turn.
+#[derive(Clone)]
 struct Branch<S, C> {
     state: S,
     cost: C,
@@ -23,10 +24,13 @@ struct Branch<S, C> {
     depth: u32,
 }
 
-/// The least total above the bound that this iteration has met.
+/// What an iteration has met and not followed.
 struct Beyond<C> {
+    /// The least total above the bound. A step back onto the trail does not make it `Some`, or a
+/// cycle would raise the bound for ever.
     least: Option<C>,
     overflowed: bool,
+    invalid: Option<InvalidCost>,
 }
 
 /// IDA*. See [`Query::idastar`](crate::Query::idastar).
@@ -36,7 +40,9 @@ pub struct Deepening<P: StateSpace, G, H> {
     heuristic: H,
     bound: PathCost<P>,
     beyond: Beyond<PathCost<P>>,
+    /// A stack, of which the first `waiting` count. The rest are there to be overwritten.
     branches: Vec<Branch<P::State, PathCost<P>>>,
+    waiting: usize,
     trail: Trail<P::State>,
     /// The estimate of the state at the end of the trail's bookmark.
     least_estimate: Option<PathCost<P>>,
@@ -49,34 +55,45 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
             goal,
             heuristic,
             bound: Cost::ZERO,
-            beyond: Beyond { least: Some(Cost::ZERO), overflowed: false },
+            beyond: Beyond { least: Some(Cost::ZERO), overflowed: false, invalid: None },
             branches: Vec::new(),
+            waiting: 0,
             trail: Trail::new(),
             least_estimate: None,
         }
     }
 
+    /// Lengthens the stack past `len`, with a start in every new place.
+    #[cold]
+    fn grow(&mut self, len: usize, meter: &mut Meter) -> Result<(), Reason> {
+        let Some(state) = self.problem.starts.first().filter(|_| len >= self.branches.len()) else {
+            return Ok(());
+        };
+        let filler = Branch { state: state.clone(), cost: Cost::ZERO, estimate: Cost::ZERO, depth: 0 };
+        meter.set_capacity(&mut self.branches, 2 * len + 16)?;
+        self.branches.resize(2 * len + 16, filler);
+        Ok(())
+    }
+
     /// Starts over with the next bound. `false` says that no state lay beyond the last one.
     #[cold]
-    fn deepen(&mut self) -> Result<bool, Halt> {
+    fn deepen(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         let Some(bound) = self.beyond.least else {
-            return if self.beyond.overflowed {
-                Err(Reason::CostOverflow.into())
-            } else {
-                Ok(false)
-            };
+            return if self.beyond.overflowed { Err(Reason::CostOverflow.into()) } else { Ok(false) };
         };
         self.bound = bound;
         if !self.problem.allows(bound) {
             return Err(Reason::Cost.into());
         }
-        self.beyond = Beyond { least: None, overflowed: false };
+        self.grow(self.problem.starts.len(), meter)?;
+        self.beyond = Beyond { least: None, overflowed: false, invalid: None };
         for state in self.problem.starts.iter().rev() {
             let Some(estimate) = self.heuristic.estimate(state) else { continue };
             match checked_estimate(Some(estimate))? {
                 Some(total) if total <= bound => {
                     let state = state.clone();
-                    self.branches.push(Branch { state, cost: Cost::ZERO, estimate, depth: 0 });
+                    self.branches[self.waiting] = Branch { state, cost: Cost::ZERO, estimate, depth: 0 };
+                    self.waiting += 1;
                 }
                 Some(total) => keep_least(&mut self.beyond.least, total),
                 None => {}
@@ -85,55 +102,92 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
         Ok(true)
     }
 
-    /// Stacks the successors of the trail's last state that are within the bound.
+    /// Stacks from `top` on the successors of `branch` that are within the bound. It tells the new
+    /// top, which lies past the stack's end if they did not fit, and how many successors there are.
     #[inline(always)]
-    fn expand(
-        &mut self,
-        cost: PathCost<P>,
-        before: PathCost<P>,
-        work: &mut Work,
-    ) -> Result<(), Halt> {
-        let Self { problem, heuristic, beyond, branches, trail, bound, .. } = self;
-        let (state, parent) = trail.last_two();
-        let depth = trail.len() as u32;
-        let (mut generated, mut valid) = (0, Ok(()));
+    fn expand(&mut self, branch: &Branch<P::State, PathCost<P>>, mut top: usize) -> (usize, u64) {
+        let Self { problem, heuristic, beyond, branches, trail, .. } = self;
+        let (bound, branches, depth) = (self.bound, branches.as_mut_slice(), branch.depth + 1);
+        let parent = trail.at(branch.depth.saturating_sub(1) as usize);
+        let mut generated = 0;
         problem.space.successors(
-            state,
+            &branch.state,
             #[inline(always)]
             |step, state, step_cost| {
                 generated += 1;
-                let mut or_note =
-                    |checked: Result<_, _>| checked.map_err(|e| valid = Err(e)).ok()?;
+                let mut or_note = |checked: Result<_, _>| checked.map_err(|error| beyond.invalid = Some(error)).ok()?;
                 let Some(step_cost) = or_note(checked_step(step_cost)) else { return };
-                if parent == Some(&state) {
-                    return;
-                }
-                let Some(estimate) = heuristic.estimate_after(before, &step, &state) else {
+                if state == *parent { return; }
+                let Some(estimate) = heuristic.estimate_after(branch.estimate, &step, &state) else { return };
+                let Some(ahead) = or_note(checked_estimate(Some(estimate))) else { return };
+                let sums = branch.cost.checked_add(step_cost).and_then(|cost| Some((cost, cost.checked_add(ahead)?)));
+                
+                let Some((cost, total)) = sums else {
+                    beyond.overflowed |= !trail.contains(depth as usize, &state);
                     return;
                 };
-                let Some(ahead) = or_note(checked_estimate(Some(estimate))) else { return };
-                let sums = cost
-                    .checked_add(step_cost)
-                    .and_then(|cost| Some((cost, cost.checked_add(ahead)?)));
-                // A step back onto the trail must not raise the bound, or a cycle would for ever.
-                match sums {
-                    Some((cost, total)) if total <= *bound => {
-                        branches.push(Branch { state, cost, estimate, depth });
-                    }
-                    Some((_, total)) => {
-                        if beyond.least.is_none_or(|least| total < least) && !trail.contains(&state)
-                        {
-                            beyond.least = Some(total);
-                        }
-                    }
-                    None => beyond.overflowed |= !trail.contains(&state),
+                // Whether a successor is within the bound is hard to predict, so nothing that
+                // happens often may branch on it.
+                let within = total <= bound;
+                if let Some(least) = &mut beyond.least {
+                    let lesser = select_unpredictable(total < *least, total, *least);
+                    *least = select_unpredictable(within, *least, lesser);
+                } else if !within && !trail.contains(depth as usize, &state) {
+                    beyond.least = Some(total);
                 }
+                if let Some(place) = branches.get_mut(top) {
+                    *place = Branch { state, cost, estimate, depth };
+                }
+                top += usize::from(within);
             },
         );
-        work.stats.expanded += 1;
-        work.stats.generated += generated;
-        work.stats.peak_frontier = work.stats.peak_frontier.max(branches.len());
-        Ok(valid?)
+        (top, generated)
+    }
+
+    /// Works through the stack until it is empty, or its top is a goal, or `until` is reached.
+    /// `true` says that it is a goal.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        until: u64,
+        stats: &mut Stats,
+        meter: &mut Meter,
+        observer: &mut impl Observer<P::State, PathCost<P>>,
+    ) -> Result<bool, Halt> {
+        let mut waiting = self.waiting;
+        while let Some(last) = waiting.checked_sub(1) {
+            if self.goal.is_goal(&self.branches[last].state) {
+                return Ok(true);
+            }
+            if stats.expanded >= until {
+                break;
+            }
+            let branch = self.branches[last].clone();
+            let depth = branch.depth as usize;
+            self.trail.reserve(depth, meter)?;
+            waiting = last;
+            if self.trail.step(depth, &branch.state) {
+                if self.least_estimate.is_none_or(|least| branch.estimate < least) {
+                    self.least_estimate = Some(branch.estimate);
+                    self.trail.bookmark(depth + 1);
+                }
+                let (top, generated) = self.expand(&branch, last);
+                self.beyond.invalid.map_or(Ok(()), Err)?;
+                if top > self.branches.len() {
+                    self.branches[last] = branch;
+                    self.grow(top, meter)?;
+                    waiting = last + 1;
+                    continue;
+                }
+                observer.expanded(&branch.state, branch.cost);
+                waiting = top;
+                stats.expanded += 1;
+                stats.generated += generated;
+                stats.peak_frontier = stats.peak_frontier.max(top);
+            }
+            self.waiting = waiting;
+        }
+        Ok(false)
     }
 }
 
@@ -148,36 +202,22 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Algorithm for Deepening<
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Advanced<Self> {
         loop {
-            work.meter.reserve(&mut self.branches, HEADROOM)?;
-            self.trail.reserve(&mut work.meter)?;
-            let Some(branch) = self.branches.pop() else {
-                if self.deepen()? {
-                    continue;
-                }
+            if self.waiting == 0 && !self.deepen(&mut work.meter)? {
                 return Ok(Some(Verdict::NoPath));
-            };
-            self.trail.truncate(branch.depth as usize);
-            if self.goal.is_goal(&branch.state) {
-                let states = self.trail.states().chain([&branch.state]).cloned();
-                let path = self.problem.keep_path.then(|| Path(states.collect()));
-                let solution = Solution { cost: branch.cost, optimal: true, path };
-                self.branches.push(branch);
-                return Ok(Some(Verdict::Found(solution)));
             }
-            if work.stats.expanded >= until {
-                self.branches.push(branch);
+            // A copy can live in registers.
+            let mut stats = work.stats;
+            let at_goal = self.descend(until, &mut stats, &mut work.meter, observer);
+            work.stats = stats;
+            if at_goal? {
+                let Branch { state, cost, depth, .. } = &self.branches[self.waiting - 1];
+                let states = (0..*depth as usize).map(|depth| self.trail.at(depth)).chain([state]);
+                let path = self.problem.keep_path.then(|| Path(states.cloned().collect()));
+                return Ok(Some(Verdict::Found(Solution { cost: *cost, optimal: true, path })));
+            }
+            if self.waiting > 0 {
                 return Ok(None);
             }
-            let Branch { state, cost, estimate, .. } = branch;
-            if !self.trail.push_if_new(state) {
-                continue;
-            }
-            if self.least_estimate.is_none_or(|least| estimate < least) {
-                self.least_estimate = Some(estimate);
-                self.trail.bookmark();
-            }
-            observer.expanded(self.trail.last_two().0, cost);
-            self.expand(cost, estimate, work)?;
         }
     }
 

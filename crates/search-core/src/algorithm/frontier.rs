@@ -4,7 +4,7 @@ use std::{iter, marker::PhantomData};
 
 use super::{Node, Order};
 use crate::{
-    Heuristic, InvalidCost, Meter, PathCost, Reason, Scratch, Searcher, StateSpace,
+    Cost, Heuristic, InvalidCost, Meter, PathCost, Reason, Scratch, Searcher, StateSpace,
     cost::{checked_estimate, keep_least},
     memory::spare,
     queue::Queue,
@@ -146,14 +146,16 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Front
                 return;
             }
         };
-        if O::INFORMED && self.closest.is_none_or(|(_, least)| estimate < least) {
+        let (queue, tie) = (O::Queue::of(queues), estimate.to_integer().unwrap_or(0));
+if O::INFORMED && self.closest.is_none_or(|(_, least)| estimate < least) {
+if self.closest.is_none() { queue.expect_ties(tie); }
             self.closest = Some((id, estimate));
         }
         // A state that is kept out of the queue stays open, which tells it from a dead end.
         let Some(key) = self.order.key(cost, estimate) else { return };
         let at_least = if O::OPTIMAL { key } else { cost };
         if self.max_cost.is_none_or(|max| at_least <= max) {
-            O::Queue::of(queues).push(key, id);
+            queue.push(key, tie, id);
         } else {
             keep_least(&mut self.least_cut, at_least);
         }

@@ -6,6 +6,8 @@ use super::{Queue, Queues, heap::Heap, lists::Lists, ring::Ring, stacks::Stacks}
 use crate::{Cost, Meter, Reason, store::Id};
 
 const FIRST_RING: usize = 1024;
+/// Where keys lie close together, each has this many bits' worth of buckets, to order its ties.
+const TIE_BITS: u32 = 6;
 /// The strain that a short queue bears before its first tuning, and at most before a later one.
 const PATIENCE: (usize, usize) = (4, 1024);
 
@@ -18,7 +20,11 @@ pub struct Ranked<C> {
     ring: Ring,
     /// A key shifted by this is its rank in the ring. At zero the buckets are stacks, else lists.
     shift: u32,
-    stacks: Stacks,
+/// The low bits of a stack's rank, which order ties: `TIE_BITS` or none.
+tie_bits: u32,
+/// A tie shifted by this fits in those bits, in a search that has ties.
+tie_shift: Option<u32>,
+ stacks: Stacks,
     lists: Lists,
     heap: Heap<C>,
     /// Slow operations since the last tuning.
@@ -36,12 +42,13 @@ impl<C: Cost> Ranked<C> {
     pub(super) fn new() -> Self {
         let (ring, stacks, lists, heap) =
             (Ring::default(), Stacks::new(), Lists::new(), Heap::new());
-        Self { ring, shift: 0, stacks, lists, heap, strain: 0, patience: PATIENCE.0 }
+        Self { ring, shift: 0, tie_bits: 0, tie_shift: None, stacks, lists, heap, strain: 0, patience: PATIENCE.0 }
     }
 
     pub(super) fn clear(&mut self) {
         self.heap.clear();
-        self.lay_out(0, 0);
+        self.lay_out(0, 0, 0);
+self.tie_shift = None;
         self.patience = PATIENCE.0;
     }
 
@@ -56,18 +63,20 @@ impl<C: Cost> Ranked<C> {
     }
 
     #[inline]
-    fn lay_out(&mut self, buckets: usize, shift: u32) {
+    fn lay_out(&mut self, buckets: usize, shift: u32, tie_bits: u32) {
         self.ring.reset(buckets);
         self.stacks.clear();
         self.lists.clear();
-        (self.shift, self.strain) = (shift, 0);
+        (self.shift, self.tie_bits, self.strain) = (shift, tie_bits, 0);
     }
 
     #[inline(always)]
-    fn push_to_ring(&mut self, key: C, id: Id) -> bool {
+    fn push_to_ring(&mut self, key: C, tie: u64, id: Id) -> bool {
         let Some(key) = integer_of(key).filter(|_| Self::has_ring()) else { return false };
         match self.shift {
-            0 => self.ring.push(key, |top| self.stacks.push(top, id)),
+            0 => {
+let tie = (tie >> self.tie_shift.unwrap_or(0)).min((1 << self.tie_bits) - 1);
+key < 1 << (u64::BITS - TIE_BITS) && self.ring.push(key << self.tie_bits | tie, |top| self.stacks.push(top, id)) }
             shift => self.ring.push(key >> shift, |top| self.lists.push(top, key, id)),
         }
     }
@@ -76,7 +85,7 @@ impl<C: Cost> Ranked<C> {
     fn pop_from_ring_if(&mut self, wanted: impl FnOnce(C, Id) -> bool) -> Option<(C, Id)> {
         let (rank, top) = self.ring.first(&mut self.strain)?;
         let stacked = self.shift == 0;
-        let (key, id) = if stacked { (rank, self.stacks.peek(top)) } else { self.lists.peek(top) };
+        let (key, id) = if stacked { (rank >> self.tie_bits, self.stacks.peek(top)) } else { self.lists.peek(top) };
         let key = C::from_integer(key).filter(|&key| wanted(key, id))?;
         self.ring.pop(rank, if stacked { self.stacks.pop(top) } else { self.lists.pop(top) });
         Some((key, id))
@@ -129,8 +138,7 @@ impl<C: Cost> Queue<C> for Ranked<C> {
     }
 
     #[inline(always)]
-    fn push(&mut self, key: C, id: Id) {
-        if !self.push_to_ring(key, id) {
+    fn push(&mut self, key: C, tie: u64, id: Id) { if !self.push_to_ring(key, tie, id) {
             self.push_to_heap(key, id);
         }
     }
@@ -145,7 +153,14 @@ impl<C: Cost> Queue<C> for Ranked<C> {
     }
 
     #[inline]
-    fn len(&self) -> usize {
+fn expect_ties(&mut self, tie: u64) {
+ if self.len() == 0 {
+ self.tie_bits = TIE_BITS;
+ self.tie_shift = Some((u64::BITS - tie.leading_zeros()).saturating_sub(TIE_BITS));
+ }
+}
+
+#[inline] fn len(&self) -> usize {
         self.ring.len() + self.heap.len()
     }
 
@@ -182,12 +197,14 @@ impl<C: Cost> Queue<C> for Ranked<C> {
         };
         let window_bits = spread.max(1).ilog2() + 2;
         let shift = window_bits.saturating_sub(most_buckets.ilog2());
-        self.lay_out((1 << (window_bits - shift)).max(FIRST_RING), shift);
+        let has_ties = self.tie_shift.is_some() && window_bits + TIE_BITS <= most_buckets.ilog2();
+let tie_bits = if has_ties { TIE_BITS } else { 0 };
+self.lay_out((1 << (window_bits - shift + tie_bits)).max(FIRST_RING), shift, tie_bits);
         self.patience = (2 * self.patience).min(PATIENCE.1);
 
         // From the greatest key down, each entry goes on top of its bucket.
-        let end = (quantile(0) >> shift).saturating_add(self.ring.buckets() as u64);
-        entries.retain(|&(key, id)| integer(key) >> shift >= end || !self.push_to_ring(key, id));
+        let end = (quantile(0) >> shift).saturating_add(self.ring.buckets() as u64 >> tie_bits);
+        entries.retain(|&(key, id)| integer(key) >> shift >= end || !self.push_to_ring(key, u64::MAX, id));
         self.heap = Heap::from(entries);
         Ok(())
     }

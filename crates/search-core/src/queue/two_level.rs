@@ -48,7 +48,7 @@ impl<C: Cost> Queue<C> for TwoLevel<C> {
     }
 
     #[inline]
-    fn push(&mut self, key: C, id: Id) {
+    fn push(&mut self, key: C, _tie: u64, id: Id) {
         if key == self.front_key {
             self.front.push(id);
         } else {
