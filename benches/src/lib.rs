@@ -52,6 +52,11 @@ impl<'a, T: PartialEq + Debug> Race<'a, T> {
         self
     }
 
+    /// Whether the command line let any contender run.
+    pub fn has_run(&self) -> bool {
+        self.answer.is_some()
+    }
+
     /// Times a peer. Its id starts with `peer `, by which the table knows it.
     pub fn peer(&mut self, name: &str, run: impl FnMut() -> T) -> &mut Self {
         self.ours(&format!("peer {name}"), run)
@@ -64,3 +69,8 @@ pub fn scramble(seed: u64) -> u64 {
     let mixed = (seed ^ seed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     (mixed ^ mixed >> 29).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32
 }
+
+/// The guide's code is tested here, where criterion and `pathfinding` are at hand.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/your-own-puzzle.md")]
+struct Guide;

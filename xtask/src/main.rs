@@ -1,5 +1,6 @@
 //! Chores for contributors, run as `cargo xtask`.
 
+mod bench;
 mod cargo;
 mod corpus;
 mod soak;
@@ -10,6 +11,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Run the benchmarks, and print our ratios to the peers
+    Bench(bench::Args),
     /// Check the release build against folders of puzzles with known answers
     Corpus(corpus::Args),
     /// Hold every maze strategy to a plain BFS on a million random mazes
@@ -18,6 +21,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(args) => bench::run(&args),
         Task::Corpus(args) => corpus::run(&args),
         Task::Soak(args) => soak::run(&args),
     }

@@ -5,6 +5,26 @@ use std::{error, fmt, time::Duration};
 /// The cost of a path: an integer, a float, a [`Duration`], or a type of your own.
 ///
 /// Adding a cost that is not negative must never make a sum smaller.
+///
+/// ```
+/// use search_core::{Cost, Query};
+///
+/// /// The fewest changes of train, and among those the fewest minutes.
+/// #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+/// struct Trip(u8, u32);
+///
+/// impl Cost for Trip {
+///     const ZERO: Self = Trip(0, 0);
+///
+///     fn checked_add(self, other: Self) -> Option<Self> {
+///         Some(Trip(self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
+///     }
+/// }
+///
+/// let query = Query::weighted(0, |&n: &u32| [((n + 1) % 9, Trip(0, 9)), (3, Trip(1, 2))]);
+/// assert_eq!(query.goal(|&n| n == 3).dijkstra().run()?.cost(), Some(Trip(0, 27)));
+/// # Ok::<(), search_core::InvalidCost>(())
+/// ```
 pub trait Cost: Copy + PartialOrd {
     /// The cost of going nowhere.
     const ZERO: Self;
@@ -16,6 +36,12 @@ pub trait Cost: Copy + PartialOrd {
     #[inline]
     fn is_infinite(self) -> bool {
         false
+    }
+
+    /// Whether this is greater than `other` by more than rounding can explain.
+    #[inline]
+    fn exceeds(self, other: Self) -> bool {
+        self > other
     }
 
     /// A whole number that stands for the cost, and is larger for a larger one. With
@@ -83,6 +109,11 @@ macro_rules! float_costs {
             #[inline]
             fn is_infinite(self) -> bool {
                 self == Self::INFINITY
+            }
+
+            #[inline]
+            fn exceeds(self, other: Self) -> bool {
+                self - other > other.abs() * (256.0 * Self::EPSILON)
             }
 
             #[inline]

@@ -5,6 +5,23 @@ use crate::{Cost, PathCost, StateSpace};
 /// An estimate of the cost from a state to the nearest goal.
 ///
 /// A* and IDA* find a shortest path if it never overestimates. It need not be consistent.
+///
+/// ```
+/// use search_core::{Heuristic, Query, StateSpace, Unit};
+///
+/// /// For moves that never lower a number, and at most double it.
+/// struct Doublings(u32);
+///
+/// impl<P: StateSpace<State = u32, Cost = Unit>> Heuristic<P> for Doublings {
+///     fn estimate(&mut self, &n: &u32) -> Option<u32> {
+///         (self.0 / n).checked_ilog2()
+///     }
+/// }
+///
+/// let query = Query::unweighted(1, |&n: &u32| [n + 1, n * 2]).goal(|&n| n == 100);
+/// assert_eq!(query.guided_by(Doublings(100)).astar().run()?.cost(), Some(8));
+/// # Ok::<(), search_core::InvalidCost>(())
+/// ```
 pub trait Heuristic<P: StateSpace> {
     /// The estimate for `state`, or `None` where no goal can be reached from it.
     fn estimate(&mut self, state: &P::State) -> Option<PathCost<P>>;

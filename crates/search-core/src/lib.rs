@@ -12,9 +12,25 @@
 //! assert_eq!(outcome.cost(), Some(8));
 //! # Ok::<(), search_core::InvalidCost>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Start from closures | [`Query::unweighted`], [`Query::weighted`] |
+//! | Name moves, or share the rules | [`StateSpace`], [`Path::moves`] |
+//! | Find a shortest path | [`bfs`](Query::bfs), [`zero_one_bfs`](Query::zero_one_bfs), [`dijkstra`](Query::dijkstra), [`astar`](Query::astar), [`idastar`](Query::idastar), [`bidirectional`](Query::bidirectional) |
+//! | Find some path | [`weighted_astar`](Query::weighted_astar), [`greedy`](Query::greedy), [`dfs`](Query::dfs) |
+//! | Find every distance, or every shortest path | [`Search::distances`], [`Query::all_shortest_paths`] |
+//! | Stop, resume and watch | [`Limits`], [`Search::advance`], [`Observer`] |
+//! | Go faster | [`Query::dense`], [`Searcher`], [`Heuristic`], [`layered`] |
+//! | Test a heuristic | [`Query::check_heuristic`] |
+//!
+//! The feature `petgraph` adds `Query::graph` and `Search::to_graph`, and `rayon` adds threads to
+//! [`layered`].
 
 pub mod algorithm;
 mod cost;
+#[cfg(feature = "petgraph")]
+mod graph;
 mod hardware;
 mod heuristic;
 pub mod layered;
@@ -28,15 +44,19 @@ mod search;
 mod searcher;
 mod space;
 mod store;
+mod survey;
 
 pub use cost::{Cost, InvalidCost, Scalable, StepCost, Unit, ZeroOne};
+#[cfg(feature = "petgraph")]
+pub use graph::GraphSpace;
 pub use heuristic::{Blind, Heuristic, HeuristicFn};
 pub use limits::Limits;
 pub use memory::{MemoryBudget, Meter};
 pub use observer::{Observer, Progress};
-pub use outcome::{GaveUp, Outcome, Path, Reason, Solution, Stats, Verdict};
+pub use outcome::{GaveUp, Halt, Outcome, Path, Reason, Solution, Stats, Verdict};
 pub use query::{Goal, NoGoal, Query};
 pub use search::Search;
 pub use searcher::{Scratch, Searcher};
 pub use space::{PathCost, StateSpace, Unweighted, Weighted};
 pub use store::{Dense, Hashed};
+pub use survey::{Audit, Distances, Flaw, Settling, ShortestPaths, Uncountable};

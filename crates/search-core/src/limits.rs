@@ -13,6 +13,16 @@ use crate::{MemoryBudget, Meter, Reason};
 /// What a search may spend. The default is no limit at all.
 ///
 /// The limit on cost has the space's own type, so it is [`Query::max_cost`](crate::Query::max_cost).
+///
+/// ```
+/// use search_core::{Limits, Query, Reason, Verdict};
+///
+/// let limits = Limits::default().max_memory(1 << 20).timeout(std::time::Duration::from_secs(60));
+/// let endless = Query::unweighted(0, |&n: &u64| [n + 1]).limits(limits);
+/// let Verdict::GaveUp(gave_up) = endless.bfs().run()?.verdict else { unreachable!() };
+/// assert_eq!(gave_up.reason, Reason::Memory);
+/// # Ok::<(), search_core::InvalidCost>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Limits {

@@ -50,6 +50,15 @@ impl fmt::Debug for MemoryBudget {
 /// One holder's share of a [`MemoryBudget`], handed back when the meter is dropped.
 ///
 /// Every search has one. A puzzle can charge its own tables to the same budget with another.
+///
+/// ```
+/// use search_core::{Limits, Reason};
+///
+/// let limits = Limits::default().max_memory(4096);
+/// let (mut meter, mut table) = (limits.meter(), Vec::<u64>::new());
+/// assert_eq!(meter.reserve(&mut table, 500), Ok(()));
+/// assert_eq!(limits.meter().charge(1000), Err(Reason::Memory));
+/// ```
 #[derive(Debug, Default)]
 pub struct Meter {
     budget: Option<MemoryBudget>,

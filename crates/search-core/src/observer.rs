@@ -3,6 +3,22 @@
 use crate::Stats;
 
 /// Sees a search at work. A closure of a state and its cost is one, and `()` is none.
+///
+/// ```
+/// use search_core::{Observer, Progress, Query};
+///
+/// struct Report;
+///
+/// impl<S> Observer<S, u32> for Report {
+///     fn progress(&mut self, progress: &Progress<u32>) {
+///         eprintln!("{} states, {} moves or more", progress.stats.expanded, progress.lower_bound);
+///     }
+/// }
+///
+/// let query = Query::unweighted(0, |&n: &u32| [n + 1]).goal(|&n| n == 1000);
+/// assert_eq!(query.bfs().run_observed(&mut Report)?.cost(), Some(1000));
+/// # Ok::<(), search_core::InvalidCost>(())
+/// ```
 pub trait Observer<S, C> {
     /// Whether [`progress`](Self::progress) is wanted. If not, no clock is read for it.
     const WANTS_PROGRESS: bool = true;

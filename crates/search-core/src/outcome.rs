@@ -2,7 +2,7 @@
 
 use std::{error, fmt, ops::Deref};
 
-use crate::{StateSpace, StepCost};
+use crate::{InvalidCost, StateSpace, StepCost};
 
 /// How a search ended, and the work that it took.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,6 +106,38 @@ impl fmt::Display for Reason {
 
 impl error::Error for Reason {}
 
+/// Why a search stopped short, for the questions whose answer has no room to say so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// It reached a limit.
+    GaveUp(Reason),
+    /// It met a negative or NaN cost.
+    Invalid(InvalidCost),
+}
+
+impl From<Reason> for Halt {
+    fn from(reason: Reason) -> Self {
+        Self::GaveUp(reason)
+    }
+}
+
+impl From<InvalidCost> for Halt {
+    fn from(invalid: InvalidCost) -> Self {
+        Self::Invalid(invalid)
+    }
+}
+
+impl fmt::Display for Halt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::GaveUp(reason) => reason.fmt(f),
+            Self::Invalid(invalid) => invalid.fmt(f),
+        }
+    }
+}
+
+impl error::Error for Halt {}
+
 /// The work that a search did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -114,7 +146,7 @@ pub struct Stats {
     pub expanded: u64,
     /// Successors listed, repeats included.
     pub generated: u64,
-    /// The most states that waited for expansion at one time.
+    /// The most states that waited for expansion at one time. BFS looks between layers.
     pub peak_frontier: usize,
     /// The most memory that the search's tables held at one time.
     pub peak_bytes: usize,

@@ -74,11 +74,30 @@ impl<P: StateSpace> Problem<P> {
 
 impl<P: StateSpace> Query<P> {
     /// A query from `start` in `space`, which may be a reference.
+    ///
+    /// ```
+    /// use search_core::{Query, Unweighted};
+    ///
+    /// let doubling = Unweighted::new(|&n: &u32| [n + 1, n * 2]);
+    /// for (goal, steps) in [(10, 4), (100, 8)] {
+    ///     let outcome = Query::new(&doubling, 1).goal(|&n| n == goal).bfs().run()?;
+    ///     assert_eq!(outcome.cost(), Some(steps));
+    /// }
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn new(space: P, start: P::State) -> Self {
         Self::from_starts(space, [start])
     }
 
     /// A query from whichever of `starts` is best.
+    ///
+    /// ```
+    /// use search_core::{Query, Unweighted};
+    ///
+    /// let query = Query::from_starts(Unweighted::new(|&n: &u32| [n + 1]), [0, 7, 12]);
+    /// assert_eq!(**query.goal(|&n| n == 9).bfs().run()?.path().unwrap(), [7, 8, 9]);
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn from_starts(space: P, starts: impl IntoIterator<Item = P::State>) -> Self {
         let starts = starts.into_iter().collect();
         Self {
@@ -93,6 +112,13 @@ impl<P: StateSpace> Query<P> {
 
 impl<S: Clone + Eq + Hash, I: IntoIterator<Item = S>, F: FnMut(&S) -> I> Query<Unweighted<S, F>> {
     /// A query from `start`, where a closure lists the states one step away.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let query = Query::unweighted(String::new(), |word| ["a", "b"].map(|s| format!("{word}{s}")));
+    /// assert_eq!(query.goal(|word| word == "abba").bfs().run()?.cost(), Some(4));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn unweighted(start: S, neighbours: F) -> Self {
         Self::new(Unweighted::new(neighbours), start)
     }
@@ -106,6 +132,13 @@ where
     F: FnMut(&S) -> I,
 {
     /// A query from `start`, where a closure lists the next states with the cost of each step.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let query = Query::weighted(0, |&n: &u32| [(n + 1, 1.0), (n + 3, 2.5)]);
+    /// assert_eq!(query.goal(|&n| n == 7).dijkstra().run()?.cost(), Some(6.0));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn weighted(start: S, neighbours: F) -> Self {
         Self::new(Weighted::new(neighbours), start)
     }
@@ -140,6 +173,14 @@ impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
     }
 
     /// Finds states by number and not by hash: see [`Searcher::dense`].
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let torus = |&(x, y): &(usize, usize)| [((x + 1) % 50, y), (x, (y + 1) % 50)];
+    /// let query = Query::unweighted((0, 0), torus).dense(50 * 50, |&(x, y)| y * 50 + x);
+    /// assert_eq!(query.goal(|&at| at == (49, 49)).bfs().run()?.cost(), Some(98));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn dense<F>(self, count: usize, index: F) -> Query<P, G, H, DenseSearcher<P, F>>
     where
         F: Fn(&P::State) -> usize,
@@ -153,6 +194,15 @@ impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
     }
 
     /// Follows no path that costs more than `cost`, and gives up if only those are left.
+    ///
+    /// ```
+    /// use search_core::{Query, Reason, Verdict};
+    ///
+    /// let query = Query::unweighted(0, |&n: &u32| [n + 1]).goal(|&n| n == 9).max_cost(5);
+    /// let Verdict::GaveUp(gave_up) = query.dijkstra().run()?.verdict else { unreachable!() };
+    /// assert_eq!((gave_up.reason, gave_up.lower_bound), (Reason::Cost, 6));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn max_cost(mut self, cost: PathCost<P>) -> Self {
         self.problem.max_cost = Some(cost);
         self
@@ -169,6 +219,13 @@ impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
 /// Algorithms.
 impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, G, H, M> {
     /// Breadth-first search: a shortest path where every step costs one.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let query = Query::unweighted(1, |&n: &u32| [n + 1, n * 2]).goal(|&n| n == 10);
+    /// assert_eq!(**query.bfs().run()?.path().unwrap(), [1, 2, 4, 5, 10]);
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn bfs(self) -> Search<BreadthFirst<P, G, M>>
     where
         P: StateSpace<Cost = Unit>,
@@ -177,6 +234,15 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     }
 
     /// 0-1 BFS: a shortest path where each step is free or costs one.
+    ///
+    /// ```
+    /// use search_core::{Query, ZeroOne};
+    ///
+    /// let steps = |&n: &u32| [(n + 1, ZeroOne::One), ((n * 2).min(99), ZeroOne::Zero)];
+    /// let query = Query::weighted(0, steps).goal(|&n| n == 40);
+    /// assert_eq!(query.zero_one_bfs().run()?.cost(), Some(2));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn zero_one_bfs(self) -> Search<BestFirst<P, G, Blind, M, order::FreeStepsFirst>>
     where
         P: StateSpace<Cost = ZeroOne>,
@@ -185,23 +251,59 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     }
 
     /// Dijkstra's algorithm: a shortest path for any costs.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let query = Query::weighted(1, |&n: &u32| [(n + 1, 1), (n * 2, 3)]).goal(|&n| n == 20);
+    /// assert_eq!(query.dijkstra().run()?.cost(), Some(10));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn dijkstra(self) -> Search<BestFirst<P, G, Blind, M, order::Cheapest>> {
         self.guided_by(Blind).best_first(order::Cheapest)
     }
 
     /// A*: a shortest path, if the heuristic never overestimates. It need not be consistent.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let steps = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+    /// let query = Query::unweighted((3, 4), steps).goal(|&at| at == (0, 0));
+    /// let query = query.heuristic(|&(x, y)| x.unsigned_abs() + y.unsigned_abs());
+    /// let outcome = query.astar().run()?;
+    /// assert_eq!((outcome.cost(), outcome.stats.expanded), (Some(7), 7));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn astar(self) -> Search<BestFirst<P, G, H, M, order::AStar>> {
         self.best_first(order::AStar)
     }
 
     /// IDA*: as A*, in memory that follows the path's length. It expands a state again for each
     /// path to it, so it suits spaces with few cycles and few distinct costs.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let steps = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+    /// let query = Query::unweighted((3, 4), steps).goal(|&at| at == (0, 0));
+    /// let query = query.heuristic(|&(x, y)| x.unsigned_abs() + y.unsigned_abs());
+    /// assert_eq!(query.idastar().run()?.cost(), Some(7));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn idastar(self) -> Search<Deepening<P, G, H>> {
         Search::new(Deepening::new(self.problem, self.goal, self.heuristic), self.limits)
     }
 
     /// Weighted A*: a path that need not be shortest. With a consistent heuristic it costs at
     /// most `weight` times the least.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let steps = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+    /// let query = Query::unweighted((3, 4), steps).goal(|&at| at == (0, 0));
+    /// let query = query.heuristic(|&(x, y)| x.unsigned_abs() + y.unsigned_abs());
+    /// let outcome = query.weighted_astar(1.5).run()?;
+    /// assert!(outcome.solution().is_some_and(|found| !found.optimal && found.cost <= 10));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     ///
     /// # Panics
     /// Unless `weight` is finite and at least 1.
@@ -214,11 +316,26 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     }
 
     /// Greedy best-first search, by the heuristic alone: a path that need not be shortest.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let query = Query::weighted(0, |&n: &u32| [(n + 1, 1), (n + 2, 5)]).goal(|&n| n == 4);
+    /// let outcome = query.heuristic(|&n| n.abs_diff(4)).greedy().run()?;
+    /// assert_eq!(outcome.cost(), Some(10)); // The least is 4.
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn greedy(self) -> Search<BestFirst<P, G, H, M, order::Greedy>> {
         self.best_first(order::Greedy)
     }
 
     /// Depth-first search: a path that need not be shortest.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let query = Query::unweighted(0, |&n: &u32| [(n + 8) % 9, (n + 1) % 9]).goal(|&n| n == 7);
+    /// assert_eq!(query.dfs().run()?.cost(), Some(7)); // The least is 2.
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn dfs(self) -> Search<BestFirst<P, G, Blind, M, order::DepthFirst>> {
         self.guided_by(Blind).best_first(order::DepthFirst)
     }
@@ -232,6 +349,15 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
 impl<P: StateSpace, M: Scratch<P>> Query<P, NoGoal, Blind, M> {
     /// Bidirectional search: a shortest path from this query's starts to those of `backward`,
     /// whose space must have the same moves in reverse. This query's settings govern both halves.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let forward = Query::unweighted(1, |&n: &i32| [n + 1, n * 2]);
+    /// let before = |&n: &i32| [Some(n - 1), (n % 2 == 0).then_some(n / 2)].into_iter().flatten();
+    /// let outcome = forward.bidirectional(Query::unweighted(1_000_000, before)).run()?;
+    /// assert_eq!(outcome.cost(), Some(25));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn bidirectional<R, N>(
         self,
         backward: Query<R, NoGoal, Blind, N>,

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::{
-    GaveUp, InvalidCost, Limits, Observer, Outcome, Progress, Reason, Stats, Verdict,
-    algorithm::{Advanced, Algorithm, Halt, Work},
+    GaveUp, Halt, InvalidCost, Limits, Observer, Outcome, Progress, Reason, Stats, Verdict,
+    algorithm::{Advanced, Algorithm, Work},
 };
 
 /// How long a slice should take while something may interrupt the search.
@@ -36,6 +36,18 @@ impl<A: Algorithm> Search<A> {
 
     /// Runs until a goal is found, none is left to find, or a limit is reached.
     ///
+    /// ```
+    /// use search_core::{Query, Verdict};
+    ///
+    /// let query = Query::unweighted(0, |&n: &u32| [(n + 2) % 10]).goal(|&n| n == 5);
+    /// match query.bfs().run()?.verdict {
+    ///     Verdict::Found(solution) => unreachable!("5 is odd, yet {} steps away", solution.cost),
+    ///     Verdict::NoPath => println!("no even number is 5"),
+    ///     Verdict::GaveUp(gave_up) => unreachable!("there is no limit, yet {}", gave_up.reason),
+    /// }
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
+    ///
     /// # Errors
     /// If the search meets a negative or NaN cost.
     pub fn run(&mut self) -> Result<Ended<A>, InvalidCost> {
@@ -43,6 +55,15 @@ impl<A: Algorithm> Search<A> {
     }
 
     /// As [`run`](Self::run), in sight of `observer`.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let mut expanded = Vec::new();
+    /// let mut search = Query::unweighted(0, |&n: &u32| [n + 5]).goal(|&n| n == 15).bfs();
+    /// search.run_observed(&mut |&n: &u32, depth| expanded.push((n, depth)))?;
+    /// assert_eq!(expanded, [(0, 0), (5, 1), (10, 2)]);
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     ///
     /// # Errors
     /// If the search meets a negative or NaN cost.
@@ -58,6 +79,17 @@ impl<A: Algorithm> Search<A> {
     }
 
     /// Expands at most `expansions` more states. `None` says that there is more to do.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let mut search = Query::unweighted(0, |&n: &u32| [n + 1]).goal(|&n| n == 250).bfs();
+    /// let mut frames = 1;
+    /// while search.advance(100)?.is_none() {
+    ///     frames += 1;
+    /// }
+    /// assert_eq!((frames, search.progress().lower_bound), (3, 250));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     ///
     /// # Errors
     /// If the search meets a negative or NaN cost.
@@ -89,6 +121,17 @@ impl<A: Algorithm> Search<A> {
     }
 
     /// Replaces the limits. The one on expansions counts from the search's beginning.
+    ///
+    /// ```
+    /// use search_core::{Limits, Query};
+    ///
+    /// let query = Query::unweighted(0, |&n: &u32| [n + 1]).goal(|&n| n == 250);
+    /// let mut search = query.limits(Limits::default().max_expansions(100)).bfs();
+    /// assert_eq!(search.run()?.cost(), None);
+    /// search.set_limits(Limits::default());
+    /// assert_eq!(search.run()?.cost(), Some(250));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
     pub fn set_limits(&mut self, limits: Limits) {
         self.work.meter.set_budget(limits.memory.clone());
         self.limits = limits;

@@ -10,6 +10,17 @@ use crate::{
 /// Every query has one. To spare many queries their allocations, make one yourself and lend it to
 /// each with [`Query::using`](crate::Query::using). A query then costs time in proportion to the
 /// states that it visits, however large the space or the queries before it.
+///
+/// ```
+/// use search_core::{Query, Searcher};
+///
+/// let mut searcher = Searcher::dense(1_000_000, |&n: &usize| n);
+/// for start in 0..1000 {
+///     let query = Query::unweighted(start, |&n| [n + 1, n + 2]).goal(|&n| n == start + 9);
+///     assert_eq!(query.using(&mut searcher).dijkstra().run()?.cost(), Some(5));
+/// }
+/// # Ok::<(), search_core::InvalidCost>(())
+/// ```
 pub struct Searcher<S, C, T = Hashed<S>> {
     pub(crate) store: T,
     /// The arena of breadth-first search.
@@ -37,7 +48,7 @@ impl<S, C: Cost, F: Fn(&S) -> usize> Searcher<S, C, Dense<S, F>> {
     ///
     /// It is several times faster than hashing where a search visits a fair part of the range.
     /// BFS takes one bit for each number, and the other algorithms four bytes.
-    /// A search panics on a number that is out of range.
+    /// A number that is out of range may make a search panic.
     pub fn dense(count: usize, index: F) -> Self {
         Self::with_store(Dense::new(count, index))
     }

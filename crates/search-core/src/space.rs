@@ -7,6 +7,27 @@ use crate::{StepCost, Unit};
 /// The rules of a puzzle: its states, and the moves between them.
 ///
 /// Starts, goals and heuristics belong to the [`Query`](crate::Query), so one space serves many.
+///
+/// ```
+/// use search_core::{Query, StateSpace, Unit};
+///
+/// struct Calculator;
+///
+/// impl StateSpace for Calculator {
+///     type State = u32;
+///     type Move = &'static str;
+///     type Cost = Unit;
+///
+///     fn successors(&self, &n: &u32, mut emit: impl FnMut(&'static str, u32, Unit)) {
+///         emit("+3", n + 3, Unit);
+///         emit("*2", n * 2, Unit);
+///     }
+/// }
+///
+/// let outcome = Query::new(Calculator, 1).goal(|&n| n == 11).bfs().run()?;
+/// assert_eq!(outcome.path().unwrap().moves(&Calculator), ["+3", "*2", "+3"]);
+/// # Ok::<(), search_core::InvalidCost>(())
+/// ```
 pub trait StateSpace {
     /// A position of the puzzle. Small states search fastest.
     type State: Clone + Eq + Hash;

@@ -30,8 +30,8 @@ const HEADROOM: usize = 8;
 /// Best-first search in order `O`. See [`Query::astar`](crate::Query::astar) and its neighbours.
 pub struct BestFirst<P: StateSpace, G, H, M, O> {
     pub(super) problem: Problem<P>,
-    pub(super) goal: G,
-    pub(super) frontier: Frontier<P, H, M, O>,
+    pub(crate) goal: G,
+    pub(crate) frontier: Frontier<P, H, M, O>,
     /// Whether a state may be expanded while the successors of earlier ones are pending.
     batched: bool,
     /// States that have left the queue, of which `ready[..ready_len]` await expansion.
@@ -40,7 +40,7 @@ pub struct BestFirst<P: StateSpace, G, H, M, O> {
     pending: Pending<Arrival<P::State, PathCost<P>>>,
     /// The cheapest of the pending paths.
     least_pending: Option<PathCost<P>>,
-    pub(super) lower_bound: PathCost<P>,
+    pub(crate) lower_bound: PathCost<P>,
     /// Whether some step was not taken because the sum overflowed.
     overflowed: bool,
 }
@@ -81,11 +81,11 @@ where
     }
 
     /// Makes every expansion show in the tables before the next one.
-    pub(super) fn unbatched(self) -> Self {
+    pub(crate) fn unbatched(self) -> Self {
         Self { batched: false, ..self }
     }
 
-    pub(super) fn path_to(&self, id: Id) -> Option<Path<P::State>> {
+    pub(crate) fn path_to(&self, id: Id) -> Option<Path<P::State>> {
         self.problem.keep_path.then(|| {
             let mut path = Vec::with_capacity(32);
             path.extend(self.frontier.ancestors(id).cloned());
@@ -94,9 +94,25 @@ where
         })
     }
 
-    pub(super) fn solution(&self, id: Id) -> Verdict<P::State, PathCost<P>> {
+    pub(crate) fn solution(&self, id: Id) -> Verdict<P::State, PathCost<P>> {
         let (cost, path) = (self.frontier.cost(id), self.path_to(id));
         Verdict::Found(Solution { cost, optimal: O::OPTIMAL, path })
+    }
+
+    /// Lists again the moves from `id` that lead to a stored state, with that state's id.
+    pub(crate) fn edges(
+        &self,
+        id: Id,
+        mut emit: impl FnMut(P::Move, Id, PathCost<P>),
+    ) -> Result<(), InvalidCost> {
+        let mut valid = Ok(());
+        self.problem.space.successors(self.frontier.state(id), |name, next, step| {
+            match (checked_step(step), self.frontier.find(&next)) {
+                (Ok(Some(step)), Some(next)) => emit(name, next, step),
+                (checked, _) => valid = valid.and(checked.map(drop)),
+            }
+        });
+        valid
     }
 
     #[inline(always)]
@@ -106,7 +122,7 @@ where
 
     /// The state to expand next, or `None` if none is left.
     #[inline(always)]
-    pub(super) fn peek(&mut self, work: &mut Work) -> Result<Option<Id>, Halt> {
+    pub(crate) fn peek(&mut self, work: &mut Work) -> Result<Option<Id>, Halt> {
         let in_batches = self.batched && self.frontier.is_large();
         if self.ready_len == 0 && !(in_batches && self.take_ahead()) {
             if !self.pending.is_empty() {
@@ -129,13 +145,13 @@ where
 
     /// Is done with the state that [`peek`](Self::peek) gave.
     #[inline(always)]
-    pub(super) fn pass(&mut self) {
+    pub(crate) fn pass(&mut self) {
         self.ready_len -= 1;
     }
 
     /// Lists the successors of `id`, the state that [`peek`](Self::peek) gave.
     #[inline(always)]
-    pub(super) fn expand(
+    pub(crate) fn expand(
         &mut self,
         id: Id,
         work: &mut Work,
@@ -266,7 +282,7 @@ where
             let Some((key, id)) = queue.pop_if(|_, _| true) else { return };
             let ties = iter::from_fn(|| queue.pop_if(|next, _| next == key)).map(|(_, id)| id);
             let most = (nodes.len() / STATES_A_TIE).clamp(16, TIES);
-let (mut tied, mut count) = ([NO_ID; TIES], 0);
+            let (mut tied, mut count) = ([NO_ID; TIES], 0);
             for (slot, id) in tied[..most].iter_mut().zip(iter::once(id).chain(ties)) {
                 prefetch(nodes, id as usize);
                 *slot = id;
@@ -304,7 +320,7 @@ let (mut tied, mut count) = ([NO_ID; TIES], 0);
 
     /// With nothing left to expand: `Ok` if that proves that there is no path.
     #[cold]
-    pub(super) fn exhausted(&mut self) -> Result<(), Reason> {
+    pub(crate) fn exhausted(&mut self) -> Result<(), Reason> {
         let cut_short = self.frontier.nodes().iter().any(|node| !node.is_closed());
         if let Some(least) = self.frontier.least_cut.filter(|_| cut_short) {
             self.raise_bound(least);

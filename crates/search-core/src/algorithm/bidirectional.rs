@@ -25,6 +25,8 @@ pub struct Bidirectional<P: StateSpace, M, R: StateSpace, N> {
     forward: Half<P, M>,
     backward: Half<R, N>,
     best: Option<Meeting<PathCost<P>>>,
+    /// Whether the next expansion is the forward half's, once that is decided.
+    turn: Option<bool>,
     lower_bound: PathCost<P>,
 }
 
@@ -41,6 +43,7 @@ where
             forward: Half::new(forward, NoGoal, Blind, ahead, Cheapest).unbatched(),
             backward: Half::new(backward, NoGoal, Blind, behind, Cheapest).unbatched(),
             best: None,
+            turn: None,
             lower_bound: Cost::ZERO,
         }
     }
@@ -100,7 +103,7 @@ where
             };
             let waiting = (self.forward.waiting(), self.backward.waiting());
             work.stats.peak_frontier = work.stats.peak_frontier.max(waiting.0 + waiting.1);
-            let go_forward = waiting.0 <= waiting.1;
+            let go_forward = *self.turn.get_or_insert(waiting.0 <= waiting.1);
             if go_forward {
                 self.meet(
                     Some(ahead),
@@ -136,6 +139,7 @@ where
             } else {
                 self.backward.expand(behind, work, observer)?;
             }
+            self.turn = None;
         }
     }
 

@@ -9,11 +9,13 @@ use sweep::Sweep;
 use super::{Advanced, Algorithm, Work, is_plain, pending::Pending};
 use crate::{
     Goal, Meter, Observer, Path, Reason, Scratch, Searcher, Solution, StateSpace, Unit, Verdict,
-    memory::spare, query::Problem, store::Store,
+    hardware::prefetch, memory::spare, query::Problem, store::Store,
 };
 
 /// The successors that make a batch in a large store, so that their lookups overlap.
-const BATCH: usize = 96;
+const BATCH: usize = 256;
+/// The size from which an arena's known states are worth a pass to fetch them.
+const CACHE: usize = 8 << 20;
 /// The most states that one sweep adds.
 const STRIDE: usize = 512;
 
@@ -77,6 +79,11 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
         let owned = self.problem.heap_bytes(self.pending.iter().map(|(_, state, _)| state));
         meter.charge(owned)?;
+        if self.batch == BATCH && size_of_val(states.as_slice()) > CACHE {
+            for id in self.pending.iter().filter_map(|&(place, ..)| store.guess(place)) {
+                prefetch(states, id as usize);
+            }
+        }
         let before = states.len();
         for (place, state, parent) in self.pending.drain() {
             if store.mark::<true>(states, place, &state) {

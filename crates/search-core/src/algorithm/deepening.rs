@@ -27,7 +27,7 @@ struct Branch<S, C> {
 /// What an iteration has met and not followed.
 struct Beyond<C> {
     /// The least total above the bound. A step back onto the trail does not make it `Some`, or a
-/// cycle would raise the bound for ever.
+    /// cycle would raise the bound for ever.
     least: Option<C>,
     overflowed: bool,
     invalid: Option<InvalidCost>,
@@ -69,7 +69,8 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
         let Some(state) = self.problem.starts.first().filter(|_| len >= self.branches.len()) else {
             return Ok(());
         };
-        let filler = Branch { state: state.clone(), cost: Cost::ZERO, estimate: Cost::ZERO, depth: 0 };
+        let filler =
+            Branch { state: state.clone(), cost: Cost::ZERO, estimate: Cost::ZERO, depth: 0 };
         meter.set_capacity(&mut self.branches, 2 * len + 16)?;
         self.branches.resize(2 * len + 16, filler);
         Ok(())
@@ -79,7 +80,11 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
     #[cold]
     fn deepen(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         let Some(bound) = self.beyond.least else {
-            return if self.beyond.overflowed { Err(Reason::CostOverflow.into()) } else { Ok(false) };
+            return if self.beyond.overflowed {
+                Err(Reason::CostOverflow.into())
+            } else {
+                Ok(false)
+            };
         };
         self.bound = bound;
         if !self.problem.allows(bound) {
@@ -92,7 +97,8 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
             match checked_estimate(Some(estimate))? {
                 Some(total) if total <= bound => {
                     let state = state.clone();
-                    self.branches[self.waiting] = Branch { state, cost: Cost::ZERO, estimate, depth: 0 };
+                    self.branches[self.waiting] =
+                        Branch { state, cost: Cost::ZERO, estimate, depth: 0 };
                     self.waiting += 1;
                 }
                 Some(total) => keep_least(&mut self.beyond.least, total),
@@ -115,13 +121,23 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
             #[inline(always)]
             |step, state, step_cost| {
                 generated += 1;
-                let mut or_note = |checked: Result<_, _>| checked.map_err(|error| beyond.invalid = Some(error)).ok()?;
+                let mut or_note = |checked: Result<_, _>| {
+                    checked.map_err(|error| beyond.invalid = Some(error)).ok()?
+                };
                 let Some(step_cost) = or_note(checked_step(step_cost)) else { return };
-                if state == *parent { return; }
-                let Some(estimate) = heuristic.estimate_after(branch.estimate, &step, &state) else { return };
+                if state == *parent {
+                    return;
+                }
+                let Some(estimate) = heuristic.estimate_after(branch.estimate, &step, &state)
+                else {
+                    return;
+                };
                 let Some(ahead) = or_note(checked_estimate(Some(estimate))) else { return };
-                let sums = branch.cost.checked_add(step_cost).and_then(|cost| Some((cost, cost.checked_add(ahead)?)));
-                
+                let sums = branch
+                    .cost
+                    .checked_add(step_cost)
+                    .and_then(|cost| Some((cost, cost.checked_add(ahead)?)));
+
                 let Some((cost, total)) = sums else {
                     beyond.overflowed |= !trail.contains(depth as usize, &state);
                     return;

@@ -20,7 +20,7 @@ pub(super) struct Arrival<S, C> {
 }
 
 /// The tables of a best-first search, and all that decides what goes into them.
-pub(super) struct Frontier<P: StateSpace, H, M, O> {
+pub(crate) struct Frontier<P: StateSpace, H, M, O> {
     pub(super) heuristic: H,
     pub(super) scratch: M,
     order: O,
@@ -68,23 +68,28 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Front
     }
 
     #[inline(always)]
-    pub(super) fn nodes(&self) -> &[Node<P::State, PathCost<P>>] {
+    pub(crate) fn nodes(&self) -> &[Node<P::State, PathCost<P>>] {
         &self.scratch.searcher().nodes
     }
 
     #[inline(always)]
-    pub(super) fn state(&self, id: Id) -> &P::State {
+    pub(crate) fn state(&self, id: Id) -> &P::State {
         &self.nodes()[id as usize].state
     }
 
     #[inline(always)]
-    pub(super) fn cost(&self, id: Id) -> PathCost<P> {
+    pub(crate) fn cost(&self, id: Id) -> PathCost<P> {
         self.nodes()[id as usize].cost
     }
 
     #[inline]
     pub(super) fn find(&self, state: &P::State) -> Option<Id> {
         self.store().find(self.nodes(), state)
+    }
+
+    /// The id of a state that has left the queue.
+    pub(crate) fn find_closed(&self, state: &P::State) -> Option<Id> {
+        self.find(state).filter(|&id| self.nodes()[id as usize].is_closed())
     }
 
     /// Whether the tables have left the cache.
@@ -147,8 +152,10 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Front
             }
         };
         let (queue, tie) = (O::Queue::of(queues), estimate.to_integer().unwrap_or(0));
-if O::INFORMED && self.closest.is_none_or(|(_, least)| estimate < least) {
-if self.closest.is_none() { queue.expect_ties(tie); }
+        if O::INFORMED && self.closest.is_none_or(|(_, least)| estimate < least) {
+            if self.closest.is_none() {
+                queue.expect_ties(tie);
+            }
             self.closest = Some((id, estimate));
         }
         // A state that is kept out of the queue stays open, which tells it from a dead end.

@@ -19,9 +19,9 @@ pub use bidirectional::Bidirectional;
 pub use breadth_first::BreadthFirst;
 pub use deepening::Deepening;
 pub(crate) use node::Node;
-pub(crate) use sealed::{Halt, Order, Work};
+pub(crate) use sealed::{Order, Work};
 
-use crate::{Cost, Observer, Path, Verdict};
+use crate::{Cost, Halt, Observer, Path, Verdict};
 
 /// Whether states are plain bytes, and few. The loops then copy the state that they expand, so
 /// that its successors can go straight into the arena that it lies in.
@@ -62,30 +62,12 @@ pub trait Algorithm {
 }
 
 mod sealed {
-    use crate::{InvalidCost, Meter, Reason, Stats, queue::Queue};
+    use crate::{Meter, Stats, queue::Queue};
 
     /// The accounts that a loop keeps for its driver.
     pub struct Work {
         pub(crate) stats: Stats,
         pub(crate) meter: Meter,
-    }
-
-    /// Why a loop stopped short of a verdict.
-    pub enum Halt {
-        GaveUp(Reason),
-        Invalid(InvalidCost),
-    }
-
-    impl From<Reason> for Halt {
-        fn from(reason: Reason) -> Self {
-            Self::GaveUp(reason)
-        }
-    }
-
-    impl From<InvalidCost> for Halt {
-        fn from(invalid: InvalidCost) -> Self {
-            Self::Invalid(invalid)
-        }
     }
 
     /// What makes the best-first loop one algorithm and not another.

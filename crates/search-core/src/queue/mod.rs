@@ -20,11 +20,11 @@ pub trait Queue<C> {
     fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<usize, Reason>;
 
     /// Among equal keys, a lower `tie` comes first where that can be had cheaply.
- fn push(&mut self, key: C, tie: u64, id: Id);
+    fn push(&mut self, key: C, tie: u64, id: Id);
 
-/// Says that the next search has ties to break, the first of which is about `tie`.
-#[inline]
- fn expect_ties(&mut self, _tie: u64) {}
+    /// Says that the next search has ties to break, the first of which is about `tie`.
+    #[inline]
+    fn expect_ties(&mut self, _tie: u64) {}
 
     /// Takes the first entry, if it is `wanted`.
     fn pop_if(&mut self, wanted: impl Fn(C, Id) -> bool) -> Option<(C, Id)>;

@@ -20,11 +20,11 @@ pub struct Ranked<C> {
     ring: Ring,
     /// A key shifted by this is its rank in the ring. At zero the buckets are stacks, else lists.
     shift: u32,
-/// The low bits of a stack's rank, which order ties: `TIE_BITS` or none.
-tie_bits: u32,
-/// A tie shifted by this fits in those bits, in a search that has ties.
-tie_shift: Option<u32>,
- stacks: Stacks,
+    /// The low bits of a stack's rank, which order ties: `TIE_BITS` or none.
+    tie_bits: u32,
+    /// A tie shifted by this fits in those bits, in a search that has ties.
+    tie_shift: Option<u32>,
+    stacks: Stacks,
     lists: Lists,
     heap: Heap<C>,
     /// Slow operations since the last tuning.
@@ -42,13 +42,23 @@ impl<C: Cost> Ranked<C> {
     pub(super) fn new() -> Self {
         let (ring, stacks, lists, heap) =
             (Ring::default(), Stacks::new(), Lists::new(), Heap::new());
-        Self { ring, shift: 0, tie_bits: 0, tie_shift: None, stacks, lists, heap, strain: 0, patience: PATIENCE.0 }
+        Self {
+            ring,
+            shift: 0,
+            tie_bits: 0,
+            tie_shift: None,
+            stacks,
+            lists,
+            heap,
+            strain: 0,
+            patience: PATIENCE.0,
+        }
     }
 
     pub(super) fn clear(&mut self) {
         self.heap.clear();
         self.lay_out(0, 0, 0);
-self.tie_shift = None;
+        self.tie_shift = None;
         self.patience = PATIENCE.0;
     }
 
@@ -75,8 +85,10 @@ self.tie_shift = None;
         let Some(key) = integer_of(key).filter(|_| Self::has_ring()) else { return false };
         match self.shift {
             0 => {
-let tie = (tie >> self.tie_shift.unwrap_or(0)).min((1 << self.tie_bits) - 1);
-key < 1 << (u64::BITS - TIE_BITS) && self.ring.push(key << self.tie_bits | tie, |top| self.stacks.push(top, id)) }
+                let tie = (tie >> self.tie_shift.unwrap_or(0)).min((1 << self.tie_bits) - 1);
+                key < 1 << (u64::BITS - TIE_BITS)
+                    && self.ring.push(key << self.tie_bits | tie, |top| self.stacks.push(top, id))
+            }
             shift => self.ring.push(key >> shift, |top| self.lists.push(top, key, id)),
         }
     }
@@ -85,7 +97,11 @@ key < 1 << (u64::BITS - TIE_BITS) && self.ring.push(key << self.tie_bits | tie, 
     fn pop_from_ring_if(&mut self, wanted: impl FnOnce(C, Id) -> bool) -> Option<(C, Id)> {
         let (rank, top) = self.ring.first(&mut self.strain)?;
         let stacked = self.shift == 0;
-        let (key, id) = if stacked { (rank >> self.tie_bits, self.stacks.peek(top)) } else { self.lists.peek(top) };
+        let (key, id) = if stacked {
+            (rank >> self.tie_bits, self.stacks.peek(top))
+        } else {
+            self.lists.peek(top)
+        };
         let key = C::from_integer(key).filter(|&key| wanted(key, id))?;
         self.ring.pop(rank, if stacked { self.stacks.pop(top) } else { self.lists.pop(top) });
         Some((key, id))
@@ -138,7 +154,8 @@ impl<C: Cost> Queue<C> for Ranked<C> {
     }
 
     #[inline(always)]
-    fn push(&mut self, key: C, tie: u64, id: Id) { if !self.push_to_ring(key, tie, id) {
+    fn push(&mut self, key: C, tie: u64, id: Id) {
+        if !self.push_to_ring(key, tie, id) {
             self.push_to_heap(key, id);
         }
     }
@@ -153,14 +170,15 @@ impl<C: Cost> Queue<C> for Ranked<C> {
     }
 
     #[inline]
-fn expect_ties(&mut self, tie: u64) {
- if self.len() == 0 {
- self.tie_bits = TIE_BITS;
- self.tie_shift = Some((u64::BITS - tie.leading_zeros()).saturating_sub(TIE_BITS));
- }
-}
+    fn expect_ties(&mut self, tie: u64) {
+        if self.len() == 0 {
+            self.tie_bits = TIE_BITS;
+            self.tie_shift = Some((u64::BITS - tie.leading_zeros()).saturating_sub(TIE_BITS));
+        }
+    }
 
-#[inline] fn len(&self) -> usize {
+    #[inline]
+    fn len(&self) -> usize {
         self.ring.len() + self.heap.len()
     }
 
@@ -198,13 +216,15 @@ fn expect_ties(&mut self, tie: u64) {
         let window_bits = spread.max(1).ilog2() + 2;
         let shift = window_bits.saturating_sub(most_buckets.ilog2());
         let has_ties = self.tie_shift.is_some() && window_bits + TIE_BITS <= most_buckets.ilog2();
-let tie_bits = if has_ties { TIE_BITS } else { 0 };
-self.lay_out((1 << (window_bits - shift + tie_bits)).max(FIRST_RING), shift, tie_bits);
+        let tie_bits = if has_ties { TIE_BITS } else { 0 };
+        self.lay_out((1 << (window_bits - shift + tie_bits)).max(FIRST_RING), shift, tie_bits);
         self.patience = (2 * self.patience).min(PATIENCE.1);
 
         // From the greatest key down, each entry goes on top of its bucket.
         let end = (quantile(0) >> shift).saturating_add(self.ring.buckets() as u64 >> tie_bits);
-        entries.retain(|&(key, id)| integer(key) >> shift >= end || !self.push_to_ring(key, u64::MAX, id));
+        entries.retain(|&(key, id)| {
+            integer(key) >> shift >= end || !self.push_to_ring(key, u64::MAX, id)
+        });
         self.heap = Heap::from(entries);
         Ok(())
     }

@@ -209,6 +209,9 @@ impl<S: Eq + Hash> Store<S> for Hashed<S> {
     fn guess(&self, hash: u64) -> Option<Id> {
         let (group, tag) = (self.groups.get(self.home(hash) / LANES)?, self.tag(hash));
         let matches = group.equal(!self.id_bits, tag);
+        // A full group may have overflowed into the next cache line.
+        let is_full = (group.0[LANES - 1] / USED) as usize;
+        prefetch(&self.groups, self.home(hash) / LANES + 2 * is_full);
         let id = group.0[matches.trailing_zeros() as usize % LANES] ^ tag;
         Some(std::hint::select_unpredictable(matches != 0, id, 0))
     }

@@ -5,3 +5,4 @@ mod faults;
 mod graph;
 mod harness;
 mod random;
+mod survey;

@@ -1,0 +1,172 @@
+//! Checking a heuristic against the true distances.
+
+use std::fmt::{self, Debug, Display};
+
+use super::edges::Gatherer;
+use crate::{
+    Blind, Cost, Goal, Halt, Heuristic, NoGoal, PathCost, Query, Reason, Scratch, StateSpace,
+    Verdict, Weighted, cost::checked_estimate, store::Id,
+};
+
+/// What [`Query::check_heuristic`] found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Audit<S, C> {
+    /// The first flaw of each kind, the gravest first.
+    pub flaws: Vec<Flaw<S, C>>,
+    /// How many states were checked.
+    pub states: usize,
+    /// The limit that kept other states from being checked. The flaws are real all the same.
+    pub unfinished: Option<Reason>,
+}
+
+/// A place where a heuristic is wrong. An estimate of `None` claims a dead end.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Flaw<S, C> {
+    /// It overestimates, so A* and IDA* may miss the shortest path.
+    Inadmissible {
+        /// Where.
+        state: S,
+        /// What it says.
+        estimate: Option<C>,
+        /// The cost of a path from there to a goal.
+        remaining: C,
+    },
+    /// [`Heuristic::estimate_after`] and [`Heuristic::estimate`] differ, which misleads IDA*.
+    Misupdated {
+        /// Where the step begins.
+        state: S,
+        /// Where it ends.
+        next: S,
+        /// The estimate of `next`, updated from that of `state`.
+        updated: Option<C>,
+        /// The estimate of `next`, made afresh.
+        fresh: Option<C>,
+    },
+    /// It falls by more than a step costs. A* stays right, but may expand states again.
+    Inconsistent {
+        /// Where the step begins.
+        state: S,
+        /// Where it ends.
+        next: S,
+        /// What it costs.
+        step: C,
+        /// The estimates of `state` and of `next`.
+        estimates: (C, C),
+    },
+}
+
+impl<S: Debug, C: Debug> Display for Flaw<S, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let say = |estimate: &Option<C>| match estimate {
+            Some(estimate) => format!("{estimate:?}"),
+            None => "a dead end".to_owned(),
+        };
+        match self {
+            Self::Inadmissible { state, estimate, remaining } => write!(
+                f,
+                "the estimate at {state:?} is {}, but a goal is only {remaining:?} away",
+                say(estimate)
+            ),
+            Self::Misupdated { state, next, updated, fresh } => write!(
+                f,
+                "the estimate at {next:?} is {}, but updating it from {state:?} gives {}",
+                say(fresh),
+                say(updated)
+            ),
+            Self::Inconsistent { state, next, step, estimates: (before, after) } => write!(
+                f,
+                "the estimate falls from {before:?} at {state:?} to {after:?} at {next:?}, \
+                 in a step of {step:?}"
+            ),
+        }
+    }
+}
+
+fn differ<C: Cost>(a: Option<C>, b: Option<C>) -> bool {
+    a.zip(b).map_or(a.is_some() != b.is_some(), |(a, b)| a.exceeds(b) || b.exceeds(a))
+}
+
+impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, G, H, M> {
+    /// Looks for states where the heuristic is inadmissible or inconsistent.
+    ///
+    /// It visits every reachable state, so give a large space a limit on expansions.
+    ///
+    /// ```
+    /// use search_core::Query;
+    ///
+    /// // A stride of two makes the plain difference an overestimate.
+    /// let strides = |&n: &u32| [n + 1, n + 2].into_iter().filter(|&n| n <= 9);
+    /// let query = Query::unweighted(0, strides).goal(|&n| n == 9).heuristic(|&n| 9 - n);
+    /// let flaws = query.check_heuristic()?.flaws;
+    /// assert_eq!(flaws[0].to_string(), "the estimate at 7 is 2, but a goal is only 1 away");
+    /// # Ok::<(), search_core::Halt>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a cost or an estimate is invalid, or there is no memory for the edges.
+    pub fn check_heuristic(self) -> Result<Audit<P::State, PathCost<P>>, Halt> {
+        let Self { problem, mut goal, mut heuristic, scratch, limits } = self;
+        let mut search =
+            Query { problem, goal: NoGoal, heuristic: Blind, scratch, limits }.dijkstra();
+        let unfinished = match search.run()?.verdict {
+            Verdict::GaveUp(gave_up) => Some(gave_up.reason),
+            Verdict::Found(_) | Verdict::NoPath => None,
+        };
+        let (explored, meter) = (&search.algorithm, &mut search.work.meter);
+        let states = explored.frontier.nodes().len();
+        let state = |id: Id| explored.frontier.state(id);
+
+        let mut estimates = Vec::new();
+        meter.reserve(&mut estimates, states)?;
+        for id in 0..states as Id {
+            estimates.push(heuristic.estimate(state(id)));
+            checked_estimate(estimates[id as usize])?;
+        }
+        let estimate = |id: Id| checked_estimate(estimates[id as usize]).unwrap_or_default();
+
+        let (mut edges, mut misupdated, mut inconsistent) = (Gatherer::new(meter), None, None);
+        for from in 0..states as Id {
+            explored.edges(from, |name, to, step| {
+                edges.add(from, to, step);
+                let Some((raw, before)) = estimates[from as usize].zip(estimate(from)) else {
+                    return;
+                };
+                let ends = || (state(from).clone(), state(to).clone());
+                let updated = heuristic.estimate_after(raw, &name, state(to));
+                let fresh = estimates[to as usize];
+                if misupdated.is_none() && differ(updated, fresh) {
+                    let (state, next) = ends();
+                    misupdated = Some(Flaw::Misupdated { state, next, updated, fresh });
+                }
+                if inconsistent.is_none()
+                    && let Some(after) = estimate(to)
+                    && step.checked_add(after).is_some_and(|sum| before.exceeds(sum))
+                {
+                    let ((state, next), estimates) = (ends(), (before, after));
+                    inconsistent = Some(Flaw::Inconsistent { state, next, step, estimates });
+                }
+            })?;
+        }
+
+        let edges = edges.finish(states)?;
+        let goals = (0..states as Id).filter(|&id| goal.is_goal(state(id)));
+        let backward = Query::from_starts(Weighted::new(|&id: &Id| edges.of(id)), goals);
+        let mut inadmissible = None;
+        for settled in backward.dense(states, |&id| id as usize).dijkstra().distances() {
+            let (id, remaining) = match settled {
+                // No estimate can exceed the distances that are left.
+                Err(Halt::GaveUp(Reason::CostOverflow)) => break,
+                settled => settled?,
+            };
+            if estimate(id).is_none_or(|estimate| estimate.exceeds(remaining)) {
+                let (state, estimate) = (state(id).clone(), estimate(id));
+                inadmissible = Some(Flaw::Inadmissible { state, estimate, remaining });
+                break;
+            }
+        }
+        let flaws = [inadmissible, misupdated, inconsistent].into_iter().flatten().collect();
+        Ok(Audit { flaws, states, unfinished })
+    }
+}
