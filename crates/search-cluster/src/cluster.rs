@@ -2,6 +2,7 @@
 
 use std::{
     hash::{BuildHasher, Hash},
+    iter::repeat_n,
     num::NonZero,
     thread::available_parallelism,
     time::Duration,
@@ -68,8 +69,8 @@ impl Cluster {
         let threads = NonZero::new(settings.threads).or_else(|| available_parallelism().ok());
         let seat = Seat { process, processes, threads: threads.map_or(1, NonZero::get) };
         let mut cluster = Self { hosts: hosts.clone(), seat, post, failure: None, bytes_sent: 0 };
-        let mut offers = vec![seat.threads; processes];
-        cluster.trade(&mut offers)?;
+        cluster.send(repeat_n(seat.threads, processes));
+        let offers = cluster.receive::<usize>()?;
         cluster.seat.threads = offers.into_iter().fold(seat.threads, usize::min);
         Ok(cluster)
     }
@@ -87,9 +88,8 @@ impl Cluster {
     pub fn agree(&mut self, search: &impl Hash) -> Result<Agreed<'_>, Error> {
         // States are dealt by the same hash function, so builds that hash apart are refused too.
         let own = FixedState::default().hash_one((env!("CARGO_PKG_VERSION"), search));
-        let mut fingerprints = vec![own; self.seat.processes];
-        self.trade(&mut fingerprints)?;
-        if let Some(process) = fingerprints.iter().position(|&other| other != own) {
+        self.send(repeat_n(own, self.seat.processes));
+        if let Some(process) = self.receive::<u64>()?.iter().position(|&other| other != own) {
             return Err(self.failure.insert(Error::Disagreement(self.hosts.peer(process))).clone());
         }
         Ok(Agreed(self))
@@ -109,31 +109,34 @@ impl Cluster {
         self.bytes_sent
     }
 
-    /// Sends `items[i]` to each peer `i`, and replaces it by what that peer sent.
-    fn trade<T: Serialize + DeserializeOwned>(&mut self, items: &mut [T]) -> Result<(), Error> {
-        self.check()?;
-        self.try_trade(items).map_err(|error| self.failure.insert(error).clone())
+    /// Sends an item to each process in turn. A failure shows at the next `receive`.
+    fn send<T: Serialize>(&mut self, items: impl Iterator<Item = T>) {
+        match items.map(|item| bincode::serialize(&item)).collect::<Result<Vec<_>, _>>() {
+            Ok(letters) => {
+                let all: usize = letters.iter().map(Vec::len).sum();
+                self.bytes_sent += (all - letters[self.seat.process].len()) as u64;
+                self.post.send(letters.into_iter().enumerate().collect());
+            }
+            Err(error) => _ = self.failure.get_or_insert(Error::Unsendable(error.to_string())),
+        }
     }
 
-    fn try_trade<T: Serialize + DeserializeOwned>(&mut self, items: &mut [T]) -> Result<(), Error> {
-        let Self { hosts, seat, post, bytes_sent, .. } = self;
-        let peers = || (0..seat.processes).filter(|&peer| peer != seat.process);
-        let lost = |process, cause: String| Error::Lost(hosts.peer(process), cause);
-        let mut letters = Vec::new();
-        for peer in peers() {
-            let bytes = bincode::serialize(&items[peer]).map_err(|e| lost(peer, e.to_string()))?;
-            *bytes_sent += bytes.len() as u64;
-            letters.push((peer, bytes));
-        }
-        let letters = post.trade(letters).map_err(|(peer, cause)| lost(peer, cause))?;
-        if let Some(peer) = peers().find(|&peer| letters.iter().all(|&(from, _)| from != peer)) {
-            return Err(lost(peer, "it left early".to_owned()));
-        }
-        for (peer, bytes) in letters {
-            let item = bincode::deserialize(&bytes);
-            items[peer] = item.map_err(|_| Error::Disagreement(hosts.peer(peer)))?;
-        }
-        Ok(())
+    /// The next item from each process.
+    fn receive<T: DeserializeOwned>(&mut self) -> Result<Vec<T>, Error> {
+        self.check()?;
+        let lost = |process, cause| Error::Lost(self.hosts.peer(process), cause);
+        let letters = self.post.receive().map_err(|(process, cause)| lost(process, cause));
+        let items = letters.and_then(|letters| {
+            let open = |process| {
+                let Some((_, bytes)) = letters.iter().find(|&&(from, _)| from == process) else {
+                    return Err(lost(process, "it left early".to_owned()));
+                };
+                bincode::deserialize(bytes)
+                    .map_err(|_| Error::Disagreement(self.hosts.peer(process)))
+            };
+            (0..self.seat.processes).map(open).collect()
+        });
+        items.map_err(|error| self.failure.insert(error).clone())
     }
 }
 
@@ -142,13 +145,12 @@ impl<S: Serialize + DeserializeOwned> Peers<S> for Agreed<'_> {
         self.0.seat
     }
 
-    fn exchange(&mut self, parcels: &mut [Parcel<S>]) -> Result<(), Reason> {
-        let open = |parcel: &mut Parcel<S>| (parcel.figures, std::mem::take(&mut parcel.batches));
-        let mut contents: Vec<_> = parcels.iter_mut().map(open).collect();
-        self.0.trade(&mut contents).map_err(|_| Reason::Cancelled)?;
-        for (parcel, (figures, batches)) in parcels.iter_mut().zip(contents) {
-            *parcel = Parcel { figures, batches };
-        }
-        Ok(())
+    fn send(&mut self, parcels: Vec<Parcel<S>>) {
+        self.0.send(parcels.into_iter().map(|parcel| (parcel.figures, parcel.batches)));
+    }
+
+    fn receive(&mut self) -> Result<Vec<Parcel<S>>, Reason> {
+        let contents = self.0.receive().or(Err(Reason::Cancelled))?;
+        Ok(contents.into_iter().map(|(figures, batches)| Parcel { figures, batches }).collect())
     }
 }

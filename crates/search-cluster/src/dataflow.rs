@@ -2,6 +2,7 @@
 //! all in. It knows no state type, so timely is compiled once.
 
 use std::{
+    collections::BTreeMap,
     io,
     net::TcpStream,
     sync::{
@@ -95,14 +96,18 @@ impl Post {
         Ok(Self { outgoing: Some(outgoing), events, worker, abandoned, patience })
     }
 
-    /// Sends this round's letters, and waits for those of all peers.
+    /// Sends the letters of the next round.
+    pub(crate) fn send(&mut self, letters: Vec<Letter>) {
+        if self.outgoing.as_ref().is_some_and(|outgoing| outgoing.send(letters).is_ok()) {
+            self.worker.unpark();
+        }
+    }
+
+    /// Waits for all letters of the oldest round that has not been received.
     ///
     /// # Errors
     /// The process whose line broke, and how.
-    pub(crate) fn trade(&mut self, letters: Vec<Letter>) -> Result<Vec<Letter>, (usize, String)> {
-        let sent = self.outgoing.as_ref().is_some_and(|outgoing| outgoing.send(letters).is_ok());
-        assert!(sent, "the worker runs until the post is dropped");
-        self.worker.unpark();
+    pub(crate) fn receive(&mut self) -> Result<Vec<Letter>, (usize, String)> {
         match self.events.recv() {
             Ok(Event::Delivered(letters)) => Ok(letters),
             Ok(Event::Broken { process, cause }) => {
@@ -120,7 +125,7 @@ impl Drop for Post {
         self.outgoing = None;
         self.worker.unpark();
         if !self.abandoned.load(Relaxed) {
-            self.events.recv_timeout(self.patience).ok();
+            while let Ok(Event::Delivered(_)) = self.events.recv_timeout(self.patience) {}
             self.abandoned.store(true, Relaxed);
         }
     }
@@ -130,17 +135,16 @@ impl Drop for Post {
 fn serve(worker: &mut Worker, orders: &Receiver<Vec<Letter>>, report: Sender<Event>) {
     let mut input = InputHandleVec::<Time, Envelope>::new();
     worker.dataflow(|scope| {
-        // A peer can be one round ahead.
-        let (mut round, mut letters) = (0, [Vec::new(), Vec::new()]);
+        let (mut round, mut letters) = (0, BTreeMap::<Time, Vec<Letter>>::new());
         let by_receiver = Exchange::new(|&(to, ..): &Envelope| to as u64);
         input.to_stream(scope).sink(by_receiver, "Deliver", move |(arrivals, frontier)| {
             arrivals.for_each(|time, envelopes| {
                 let full = envelopes.drain(..).filter(|e| !e.2.is_empty());
                 let opened = full.map(|(_, from, bytes)| (from, bytes.into_vec()));
-                letters[(time.stamp().elements()[0] / ROUND % 2) as usize].extend(opened);
+                letters.entry(time.stamp().expect_singleton() / ROUND).or_default().extend(opened);
             });
-            if !frontier.is_empty() && !frontier.less_than(&((round + 1) * ROUND)) {
-                let delivered = std::mem::take(&mut letters[round as usize % 2]);
+            while !frontier.is_empty() && !frontier.less_than(&((round + 1) * ROUND)) {
+                let delivered = letters.remove(&round).unwrap_or_default();
                 report.send(Event::Delivered(delivered)).ok();
                 round += 1;
             }

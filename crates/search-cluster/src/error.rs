@@ -45,6 +45,9 @@ pub enum Error {
     /// A peer has another list of hosts, or another version of the protocol.
     #[error("a process was started with another list of hosts, or is of another version")]
     Stranger,
+    /// A state's `Serialize` failed.
+    #[error("a state cannot be sent: {0}")]
+    Unsendable(String),
     /// A peer is about to run another search.
     #[error("{0} was given a different puzzle or options, or is a different build")]
     Disagreement(Peer),

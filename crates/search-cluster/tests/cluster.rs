@@ -172,3 +172,33 @@ fn a_silent_caller_and_a_busy_peer_do_no_harm() {
         assert_eq!(count(&mut cluster, Limits::default()), (binomials(), None));
     });
 }
+
+/// Each state has two children, so layers soon grow wide enough for a process to run ahead.
+#[test]
+fn a_process_that_runs_ahead_loses_nothing() {
+    const LAST: u32 = (1 << 20) - 1;
+    let tree = || {
+        Query::unweighted(1, |&n: &u32| {
+            [n / 2, 2 * n, 2 * n + 1].into_iter().filter(|n| (1..=LAST).contains(n))
+        })
+    };
+    on_cluster(2, |process, cluster| {
+        let mut count = |limits| {
+            let search = tree().limits(limits).layered().reversible(true);
+            search.across(cluster.agree(&()).unwrap()).count(|depth, states| {
+                assert_eq!(states, 1 << depth);
+                ControlFlow::Continue(())
+            })
+        };
+        let memory = Limits::default().max_memory(if process == 0 { 6 << 20 } else { 1 << 30 });
+        assert_eq!(count(memory), Err(Reason::Memory));
+        assert_eq!(count(Limits::default()).unwrap().expanded, LAST.into());
+
+        let search = tree().limits(Limits::default().max_expansions(400_000)).layered();
+        assert_eq!(search.across(cluster.agree(&()).unwrap()).run().stats.expanded, 400_000);
+        let search = tree().goal(|&n| n == 777_777).layered();
+        let outcome = search.across(cluster.agree(&()).unwrap()).run();
+        let path: Vec<u32> = (0..20).rev().map(|up| 777_777 >> up).collect();
+        assert_eq!(**outcome.path().unwrap(), path);
+    });
+}

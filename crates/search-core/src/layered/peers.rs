@@ -8,12 +8,14 @@ pub trait Peers<S> {
     /// This process's place among them.
     fn seat(&self) -> Seat;
 
-    /// Sends `parcels[i]` to process `i`, and puts in its place what that process sent here. This
-    /// process's own parcel stays.
+    /// Sends `parcels[i]` to process `i`, this one included, and does not wait.
+    fn send(&mut self, parcels: Vec<Parcel<S>>);
+
+    /// Waits for the next parcel of each process, and returns them in the processes' order.
     ///
     /// # Errors
     /// If a peer is lost. The search gives up for the reason returned.
-    fn exchange(&mut self, parcels: &mut [Parcel<S>]) -> Result<(), Reason>;
+    fn receive(&mut self) -> Result<Vec<Parcel<S>>, Reason>;
 }
 
 /// One process's place among its [`Peers`].

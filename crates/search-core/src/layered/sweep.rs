@@ -24,6 +24,10 @@ const SHARDS: usize = 16;
 /// The successors of a round: of a single shard, and of each of many.
 const SMALL_ROUND: u64 = 1 << 8;
 const LARGE_ROUND: u64 = 1 << 14;
+/// The rounds that a process may run ahead of its peers, which hides the network's delay and their
+/// pauses. It takes as many again to see that a layer is over, so narrower ones go in step.
+const LEAD: usize = 3;
+const LEAD_FROM_WIDTH: u64 = 1 << 16;
 /// The expansions between reports of progress.
 const REPORT_EVERY: u64 = 1 << 14;
 
@@ -44,6 +48,9 @@ pub(super) struct Sweep<'a, P: StateSpace, G> {
     /// The depth of the layer that is being generated. No goal is nearer.
     depth: u32,
     rounds: u64,
+    /// The rounds whose parcels are sent and not yet received, and how many may be in this layer.
+    in_flight: usize,
+    lead: usize,
     stats: Stats,
 }
 
@@ -59,6 +66,8 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
             halt: None,
             depth: 0,
             rounds: 0,
+            in_flight: 0,
+            lead: 0,
             stats: Stats::default(),
             search: {
                 search.peers.take_if(|peers| peers.seat().processes == 1);
@@ -89,12 +98,12 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
         each: impl FnMut(u32, u64) -> ControlFlow<()>,
     ) -> Result<Option<Vec<P::State>>, Reason> {
         let found = self.layers(each);
-        if !self.split {
+        if !self.split && self.search.peers.is_some() {
             // The peers have heard nothing so far, and one may have been stopped on the way.
             let halt =
                 found.err().filter(|reason| !matches!(reason, Reason::Cost | Reason::Expansions));
-            let total = self.exchange(Tally { halt, ..Tally::default() })?;
-            total.halt.map_or(Ok(()), Err)?;
+            self.send(Tally { halt, ..Tally::default() });
+            self.receive()?.halt.map_or(Ok(()), Err)?;
         }
         found?.then(|| self.trace()).transpose()
     }
@@ -108,7 +117,11 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
         let mut width = 0;
         loop {
             let allowance = limit - self.stats.expanded;
-            let total = self.round(allowance, width)?;
+            let mut total = self.round(allowance, width);
+            if self.split && self.search.peers.is_some() {
+                let Some(of_all) = self.exchange(total)? else { continue };
+                total = of_all;
+            }
             self.record(total);
             total.halt.map_or(Ok(()), Err)?;
             if total.found {
@@ -126,6 +139,10 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
             if !self.search.problem.allows(self.depth) {
                 return Err(Reason::Cost);
             }
+            // A process that is ahead cannot count expansions exactly, and one that fails to split
+            // answers only the first round.
+            let may_lead = self.split && width >= LEAD_FROM_WIDTH && width < allowance;
+            self.lead = if may_lead { LEAD } else { 0 };
             self.halt = match flow {
                 ControlFlow::Continue(()) => self.next_layer(width).err(),
                 ControlFlow::Break(()) => Some(Reason::Cancelled),
@@ -133,8 +150,8 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
         }
     }
 
-    /// Steps every shard in a layer of `width` states, and delivers their batches.
-    fn round(&mut self, allowance: u64, width: u64) -> Result<Tally, Reason> {
+    /// Steps every shard in a layer of `width` states, and delivers the batches that stay here.
+    fn round(&mut self, allowance: u64, width: u64) -> Tally {
         let Layered { problem, limits, spread, .. } = &mut self.search;
         let successors = if self.split { LARGE_ROUND } else { SMALL_ROUND };
         let step = Step { limits, successors, allowance, round: self.rounds };
@@ -149,9 +166,7 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
             }
             tally = self.shards.iter().fold(tally, |sum, shard| sum.plus(shard.tally));
             tally.halt = tally.halt.or(self.pay_for_batches().err());
-        }
-        if !self.split {
-            return Ok(tally);
+            self.halt = tally.halt;
         }
         let first = self.seat.process * self.shards.len();
         for to in 1..self.shards.len() {
@@ -160,7 +175,7 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
                 swap(&mut sender.batches[first + to], &mut receivers[0].batches[first + from]);
             }
         }
-        self.exchange(tally)
+        tally
     }
 
     /// A round's batches are bounded, so they can be paid for afterwards.
@@ -173,24 +188,41 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
         Ok(())
     }
 
-    /// Trades batches with the peers, and adds their tallies to this process's.
-    fn exchange(&mut self, tally: Tally) -> Result<Tally, Reason> {
-        let Some(peers) = &mut self.search.peers else { return Ok(tally) };
+    /// Trades batches with the peers. Returns the total of an earlier round, if one is due.
+    fn exchange(&mut self, tally: Tally) -> Result<Option<Tally>, Reason> {
+        self.send(tally);
+        if self.in_flight <= self.lead {
+            return Ok(None);
+        }
+        let mut total = self.receive()?;
+        // Where a layer or the search ends, no batch that matters is still on its way.
+        while self.in_flight > 0 && (total.waiting == 0 || total.found || total.halt.is_some()) {
+            total = total.then(self.receive()?);
+        }
+        Ok(Some(total))
+    }
+
+    fn send(&mut self, tally: Tally) {
+        let Some(peers) = &mut self.search.peers else { return };
         let (local, shards) = (self.shards.len(), &mut self.shards);
-        let carries = |process| self.split && process != self.seat.process;
         let parcel = |process: usize| {
-            let pairs = if carries(process) { 0..local * local } else { 0..0 };
+            let pairs = if self.split && process != self.seat.process { local * local } else { 0 };
             let batch =
                 |at: usize| take(&mut shards[at / local].batches[process * local + at % local]);
-            Parcel { figures: tally.figures(), batches: pairs.map(batch).collect() }
+            Parcel { figures: tally.figures(), batches: (0..pairs).map(batch).collect() }
         };
-        let mut parcels: Vec<_> = (0..self.seat.processes).map(parcel).collect();
-        peers.exchange(&mut parcels)?;
-        let mut total = Tally::default();
-        for (process, parcel) in parcels.into_iter().enumerate() {
+        peers.send((0..self.seat.processes).map(parcel).collect());
+        self.in_flight += 1;
+    }
+
+    fn receive(&mut self) -> Result<Tally, Reason> {
+        let (local, mut total) = (self.shards.len(), Tally::default());
+        let Some(peers) = &mut self.search.peers else { return Ok(total) };
+        self.in_flight -= 1;
+        for (process, parcel) in peers.receive()?.into_iter().enumerate() {
             total = total.plus(Tally::from_figures(parcel.figures));
             for (at, batch) in parcel.batches.into_iter().enumerate().filter(|_| self.split) {
-                shards[at % local].batches[process * local + at / local] = batch;
+                self.shards[at % local].batches[process * local + at / local] = batch;
             }
         }
         Ok(total)
@@ -267,9 +299,8 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
             }
             let batches = Vec::from_iter(offer.map(|(state, _)| vec![state]));
             let parcel = |_| Parcel { figures, batches: batches.clone() };
-            let mut parcels: Vec<_> = (0..self.seat.processes).map(parcel).collect();
-            peers.exchange(&mut parcels)?;
-            offer = parcels.into_iter().find_map(|mut parcel| {
+            peers.send((0..self.seat.processes).map(parcel).collect());
+            offer = peers.receive()?.into_iter().find_map(|mut parcel| {
                 let [known, shard, first_parent] = [0, 1, 2].map(|at| parcel.figures[at] as u32);
                 let origin = (known == 1).then_some(Origin { shard, first_parent });
                 Some((parcel.batches.pop()?.pop()?, origin))

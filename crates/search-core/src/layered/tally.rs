@@ -33,6 +33,11 @@ impl Tally {
         }
     }
 
+    /// This round's report and the `next` one's, as one.
+    pub(super) fn then(self, next: Self) -> Self {
+        Self { waiting: next.waiting, fresh: next.fresh, ..self.plus(next) }
+    }
+
     pub(super) fn figures(self) -> [u64; Self::FIGURES] {
         let position = |halt| HALTS.iter().position(|&known| known == halt).unwrap_or(0) as u64;
         let halt = self.halt.map_or(u64::MAX, position);
