@@ -146,6 +146,12 @@ impl Maze {
         self.tiles.get(cell.index()).copied().unwrap_or(Gate::OPEN)
     }
 
+    /// What fills each cell, or nothing in the layout [`Layout::Edges`].
+    #[inline]
+    pub(crate) fn tiles(&self) -> &[Gate] {
+        &self.tiles
+    }
+
     /// The number of slots: one for each kind of door and, if the goal is [`Goal::Keys`], of key.
     #[inline]
     pub fn slot_count(&self) -> usize {

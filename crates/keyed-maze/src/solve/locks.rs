@@ -4,7 +4,7 @@
 //! order of a walk. That makes it a fixed point over the regions that doors part, and a word
 //! carries 64 such questions at once.
 
-use super::{regions::Regions, space::Spot, survey::Survey};
+use super::survey::Survey;
 use crate::{Goal, KeySet, Slot};
 
 /// One bit for each of 64 scenarios.
@@ -38,21 +38,15 @@ impl Locks {
     }
 
     pub(super) fn new(terrain: &impl Survey) -> Self {
-        let mut doors = Vec::new();
-        let regions = Regions::sweep(terrain.spot_count(), |spot, joiner| {
-            terrain.earlier_links(
-                Spot(spot),
-                #[inline(always)]
-                |earlier, needs| match needs {
-                    KeySet::EMPTY => joiner.join(earlier.0),
-                    _ => doors.push(([spot, earlier.0], needs)),
-                },
-            );
-        });
-        doors.retain_mut(|(ends, _)| {
-            *ends = ends.map(|spot| regions.of[spot as usize]);
-            ends[0] != ends[1]
-        });
+        let (regions, mut doors) = terrain.regions_and_doors();
+        // Whether a door parts two regions is hard to predict, so this takes no branch.
+        let mut parting = 0;
+        for door in 0..doors.len() {
+            let ends = doors[door].0.map(|spot| regions.of[spot as usize]);
+            doors[parting] = (ends, doors[door].1);
+            parting += usize::from(ends[0] != ends[1]);
+        }
+        doors.truncate(parting);
         let both_ways = || doors.iter().flat_map(|&([a, b], needs)| [(a, b, needs), (b, a, needs)]);
         let mut first_door = vec![0; regions.count + 1];
         both_ways().for_each(|(from, ..)| first_door[from as usize] += 1);

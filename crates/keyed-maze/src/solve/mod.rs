@@ -16,6 +16,7 @@ mod strategy;
 mod tests;
 mod transform;
 mod walk;
+mod ways;
 
 pub use answer::{Answer, Route, Searched, Verdict};
 pub use contraction::{Contraction, Passage, Place};

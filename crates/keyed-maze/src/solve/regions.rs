@@ -1,43 +1,23 @@
-//! Connected components, in one sweep.
+//! Connected components, by union-find.
+
+use super::ways::{bit, cells_where};
+use crate::Direction;
 
 /// The components of a graph whose nodes are numbered from 0.
-pub(super) struct Regions {
+pub(crate) struct Regions {
     /// The region of each node. Regions are numbered in the order of their first nodes.
     pub(super) of: Vec<u32>,
     pub(super) count: usize,
 }
 
-/// The node that a sweep has come to.
-pub(super) struct Joiner<'r> {
-    parents: &'r mut [u32],
-    root: u32,
-}
-
-impl Joiner<'_> {
-    /// Puts the node in one region with an earlier node.
-    #[inline(always)]
-    pub(super) fn join(&mut self, earlier: u32) {
-        let mut root = self.parents[earlier as usize];
-        while self.parents[root as usize] != root {
-            let grandparent = self.parents[self.parents[root as usize] as usize];
-            self.parents[root as usize] = grandparent;
-            root = grandparent;
-        }
-        self.parents[root.max(self.root) as usize] = root.min(self.root);
-        self.root = root.min(self.root);
-    }
-}
-
 impl Regions {
-    /// Calls `link` for each node in turn, to join it to its earlier neighbours.
-    #[inline(always)]
-    pub(super) fn sweep(nodes: usize, mut link: impl FnMut(u32, &mut Joiner)) -> Self {
-        // A union-find forest in which a parent always comes before its child.
+    /// The components of `nodes` that `links` join.
+    pub(super) fn new(nodes: usize, links: impl Iterator<Item = (u32, u32)>) -> Self {
+        // A parent always comes before its child, so one pass in order can number the trees.
         let mut parents: Vec<u32> = (0..nodes as u32).collect();
-        for node in 0..nodes as u32 {
-            let mut joiner = Joiner { parents: &mut parents, root: node };
-            link(node, &mut joiner);
-            parents[node as usize] = joiner.root;
+        for (a, b) in links {
+            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+            parents[a.max(b) as usize] = a.min(b);
         }
         let mut count = 0;
         for node in 0..nodes {
@@ -47,4 +27,39 @@ impl Regions {
         }
         Self { of: parents, count: count as usize }
     }
+
+    /// The components of a grid, whose cells each have a bit in `ways` for up and for left.
+    ///
+    /// It joins whole runs of a row, and each pair of runs once for each stretch that they share.
+    pub(super) fn of_grid(ways: &[u8], columns: usize) -> Self {
+        let (up, left) = (bit(Direction::Up), bit(Direction::Left));
+        let mut runs = 0;
+        let number_run = |ways: &u8| {
+            runs += u32::from(ways & left == 0);
+            runs - 1
+        };
+        let mut of: Vec<u32> = ways.iter().map(number_run).collect();
+        let joins = ways[columns..].iter().zip(&ways[columns - 1..]).zip(ways);
+        let is_first_join = |((here, before), above): ((&u8, &u8), &u8)| {
+            u8::from((here & up != 0) & ((here & above & left == 0) | (before & up == 0)))
+        };
+        let joins = cells_where(&joins.map(is_first_join).collect::<Vec<_>>(), |is| is != 0);
+        let links = joins.iter().map(|above| (of[above.index()], of[above.index() + columns]));
+        let runs = Self::new(runs as usize, links);
+        of.iter_mut().for_each(|run| *run = runs.of[*run as usize]);
+        Self { of, count: runs.count }
+    }
+}
+
+#[inline(always)]
+fn root(parents: &mut [u32], node: u32) -> u32 {
+    // Two steps nearly always get there, and take no branch.
+    let mut root = parents[parents[node as usize] as usize];
+    while parents[root as usize] != root {
+        let grandparent = parents[parents[root as usize] as usize];
+        parents[root as usize] = grandparent;
+        root = grandparent;
+    }
+    parents[node as usize] = root;
+    root
 }

@@ -4,13 +4,18 @@ use search_core::{Limits, Query, Reason, Search, StateSpace, Verdict, algorithm:
 
 use super::{
     Contraction, Searched,
+    regions::Regions,
     space::{Floor, Spot, Terrain},
     transform::Transform,
+    ways::{bit, cells_where, doorless_ways, ways_where},
 };
 use crate::{Direction, Gate, KeySet};
 
 /// The distance to a spot that cannot be reached. Two of them add up without overflow.
 pub(super) const FAR: u32 = 1 << 29;
+
+/// The two ends of a passage, and the keys that it takes.
+pub(crate) type Door = ([u32; 2], KeySet);
 
 /// What the solver's own terrains can do besides being walked.
 pub(super) trait Survey: Terrain + Sized {
@@ -19,9 +24,9 @@ pub(super) trait Survey: Terrain + Sized {
     /// A flood visits about this many spots in the time that A* takes for one expansion.
     const FLOODED_AN_EXPANSION: usize;
 
-    /// Calls `emit` for each passage between `spot` and an earlier spot, with the keys that it
-    /// takes to go there and back.
-    fn earlier_links(&self, spot: Spot, emit: impl FnMut(Spot, KeySet));
+    /// The regions that passages without a door make, and each other passage once, with the keys
+    /// that it takes to go there and back.
+    fn regions_and_doors(&self) -> (Regions, Vec<Door>);
 
     /// The quickest search that visits spots by their distance.
     fn flood<'t>(
@@ -85,16 +90,20 @@ impl Survey for Floor<'_> {
     const SEARCHED: Searched = Searched::Cells;
     const FLOODED_AN_EXPANSION: usize = 10;
 
-    #[inline(always)]
-    fn earlier_links(&self, spot: Spot, mut emit: impl FnMut(Spot, KeySet)) {
-        let (maze, cell) = (self.maze(), self.cell(spot));
-        let here = needs(maze.tile(cell));
+    fn regions_and_doors(&self) -> (Regions, Vec<Door>) {
+        let (maze, doorless) = (self.maze(), doorless_ways(self.maze()));
+        let mut locked = ways_where(maze, |gate| gate != Gate::WALL);
+        locked.iter_mut().zip(&doorless).for_each(|(locked, doorless)| *locked ^= doorless);
+        let mut doors = Vec::new();
         for way in [Direction::Up, Direction::Left] {
-            let there = maze.gate(cell, way);
-            if there != Gate::WALL {
-                emit(self.spot(maze.step(cell, way)), needs(there) | here);
-            }
+            doors.extend(cells_where(&locked, |ways| ways & bit(way) != 0).into_iter().map(
+                |cell| {
+                    let keys = needs(maze.gate(cell, way)) | needs(maze.tile(cell));
+                    ([cell.0, maze.step(cell, way).0], keys)
+                },
+            ));
         }
+        (Regions::of_grid(&doorless, maze.columns() as usize), doors)
     }
 
     fn flood<'t>(
@@ -119,10 +128,14 @@ impl Survey for Contraction<'_> {
     const SEARCHED: Searched = Searched::Contracted;
     const FLOODED_AN_EXPANSION: usize = 2;
 
-    #[inline]
-    fn earlier_links(&self, spot: Spot, mut emit: impl FnMut(Spot, KeySet)) {
-        let earlier = self.passages_from(spot).filter(|&(to, _)| to < spot);
-        earlier.for_each(|(to, passage)| emit(to, passage.needs));
+    fn regions_and_doors(&self) -> (Regions, Vec<Door>) {
+        let edges = self.graph().raw_edges().iter().filter(|edge| edge.source() < edge.target());
+        let passages =
+            edges.map(|e| ([e.source(), e.target()].map(|end| end.index() as u32), e.weight.needs));
+        let doorless =
+            passages.clone().filter(|(_, keys)| keys.is_empty()).map(|(ends, _)| ends.into());
+        let doors = passages.filter(|(_, keys)| !keys.is_empty()).collect();
+        (Regions::new(self.spot_count(), doorless), doors)
     }
 
     fn flood<'t>(

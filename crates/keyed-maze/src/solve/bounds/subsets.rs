@@ -42,12 +42,13 @@ type Group = (Slot, Vec<usize>);
 
 pub(super) struct Subsets {
     landmarks: Vec<Landmark>,
-    /// Vectors in a row, which has a lane for each landmark.
-    width: usize,
-    /// For each key set that must fetch more, the number of its row in `onward`.
-    row_of_set: Vec<Option<u16>>,
-    /// The steps that remain once each landmark's key is added.
-    onward: Vec<f32x8>,
+    /// The landmark of each group that is ever fetched. It is also its lane in a row.
+    lane_of_group: [u8; MOST_LANDMARKS],
+    prospects: Vec<Prospect>,
+    /// For each key set, where its row of `remaining` begins. Those that finish share the first.
+    row_of_set: Vec<u32>,
+    /// Rows of the steps that remain to a walker who stands at each landmark.
+    remaining: Vec<f32x8>,
 }
 
 impl Subsets {
@@ -76,7 +77,7 @@ impl Subsets {
             Prospect::Unseen | Prospect::Finish => all,
         });
         let mut lane_of_group = [0; MOST_LANDMARKS];
-        ones(fetched).enumerate().for_each(|(lane, group)| lane_of_group[group] = lane);
+        ones(fetched).enumerate().for_each(|(lane, group)| lane_of_group[group] = lane as u8);
         let spots = |group: usize| {
             groups[group].1.iter().map(|&key| terrain.spot(keys[key].cell)).collect()
         };
@@ -86,47 +87,53 @@ impl Subsets {
         let width = landmarks.len().div_ceil(LANES);
         let to_each = |distances| row(&landmarks, move |landmark| landmark.nearest(distances));
         let between: Vec<_> = landmarks.iter().flat_map(|from| to_each(&from.distances)).collect();
-        let last_legs: Vec<_> =
-            if to_exit.is_empty() { vec![f32x8::ZERO; width] } else { to_each(to_exit).collect() };
-        let rows = prospects.iter().filter(|p| matches!(p, Prospect::Fetch(_))).count();
-        job.meter.charge(2 * rows * width * size_of::<f32x8>())?;
-        let (mut row_of_set, mut onward) = (vec![None; sets], vec![NEVER; rows * width]);
-        // The steps that remain to someone who holds a set and stands at each landmark.
-        let mut standing = vec![NEVER; rows * width];
-        let (mut rows, mut choices) = (0, Vec::with_capacity(landmarks.len()));
-        for set in (0..sets).rev() {
-            let Prospect::Fetch(next) = prospects[set] else { continue };
-            let here = usize::from(rows) * width;
-            choices.clear();
-            ones(next).for_each(|group| {
-                let lane = lane_of_group[group];
-                let after = match row_of_set[set | 1 << groups[group].0.index()] {
-                    Some(larger) => &standing[usize::from(larger) * width + lane / LANES],
-                    None => &last_legs[lane / LANES],
-                };
-                let steps = after.as_array()[lane % LANES];
-                onward[here + lane / LANES].as_mut_array()[lane % LANES] = steps;
-                choices.push((&between[lane * width..][..width], f32x8::splat(steps)));
-            });
-            for (vector, least) in standing[here..][..width].iter_mut().enumerate() {
-                let totals = choices.iter().map(|&(legs, steps)| legs[vector] + steps);
-                *least = totals.fold(NEVER, f32x8::fast_min);
-            }
-            row_of_set[set] = Some(rows);
-            rows += 1;
+        let rows = 1 + prospects.iter().filter(|p| matches!(p, Prospect::Fetch(_))).count();
+        let mut remaining = Vec::new();
+        job.meter.reserve(&mut remaining, rows * width)?;
+        match to_exit {
+            [] => remaining.resize(width, f32x8::ZERO),
+            _ => remaining.extend(to_each(to_exit)),
         }
-        Ok(Self { landmarks, width, row_of_set, onward })
+
+        let mut table =
+            Self { landmarks, lane_of_group, prospects, row_of_set: vec![0; sets], remaining };
+        let mut choices = Vec::with_capacity(table.landmarks.len());
+        for set in (0..sets).rev() {
+            choices.clear();
+            table.choices(set, |lane, steps| {
+                choices.push((&between[lane * width..][..width], steps))
+            });
+            if matches!(table.prospects[set], Prospect::Fetch(_)) {
+                table.row_of_set[set] = table.remaining.len() as u32;
+                table.remaining.extend((0..width).map(|vector| {
+                    let totals = choices.iter().map(|&(legs, steps)| legs[vector] + steps);
+                    totals.fold(NEVER, f32x8::fast_min)
+                }));
+            }
+        }
+        Ok(table)
+    }
+
+    /// Calls `emit` with each landmark to go to next from `set`, and the steps that remain there.
+    #[inline(always)]
+    fn choices(&self, set: usize, mut emit: impl FnMut(usize, f32)) {
+        let Prospect::Fetch(next) = self.prospects[set] else { return };
+        for group in ones(next) {
+            let lane = usize::from(self.lane_of_group[group]);
+            let row = self.row_of_set[set | 1 << self.landmarks[lane].slot.index()] as usize;
+            emit(lane, self.remaining[row + lane / LANES].as_array()[lane % LANES]);
+        }
     }
 
     /// The estimate, or zero if the goal is in reach.
     #[inline]
     pub(super) fn estimate(&self, spot: Spot, keys: KeySet) -> u32 {
-        let Some(number) = self.row_of_set[keys.0 as usize] else { return 0 };
-        let near = row(&self.landmarks, |landmark| landmark.distances[spot.index()]);
-        let onward = &self.onward[usize::from(number) * self.width..];
-        let least =
-            near.zip(onward).fold(NEVER, |least, (near, &onward)| least.fast_min(near + onward));
-        least.to_array().into_iter().fold(EXACT, |a, b| if b < a { b } else { a }) as u32
+        let mut least = None;
+        self.choices(keys.0 as usize, |lane, steps| {
+            let total = self.landmarks[lane].distances[spot.index()] + steps.min(EXACT) as u32;
+            least = Some(least.map_or(total, |least: u32| least.min(total)));
+        });
+        least.unwrap_or(0)
     }
 }
 
@@ -189,7 +196,10 @@ fn row(landmarks: &[Landmark], distance: impl Fn(&Landmark) -> u32) -> impl Iter
 
 /// The numbers of the bits that are set.
 #[inline(always)]
-fn ones(bits: u128) -> impl Iterator<Item = usize> {
-    let half = |bits: u64, first| KeySet(bits).iter().map(move |bit| first + bit.index());
-    half(bits as u64, 0).chain(half((bits >> 64) as u64, 64))
+fn ones(mut bits: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % MOST_LANDMARKS)?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
 }

@@ -1,6 +1,12 @@
 //! The ways out of each cell, once the dead ends that hold nothing are filled.
 
-use crate::{Cell, Direction, Gate, KeySet, Maze, solve::survey::needs};
+use crate::{
+    Cell, Direction, Gate, KeySet, Maze,
+    solve::{
+        survey::needs,
+        ways::{bit, cells_where, ways_where},
+    },
+};
 
 /// The bits of a cell's byte that stand for the four directions.
 const WAYS: u8 = 0b1111;
@@ -38,19 +44,9 @@ fn first_way(ways: u8) -> Direction {
     Direction::ALL[ways.trailing_zeros() as usize % 4]
 }
 
-#[inline(always)]
-pub(super) fn bit(way: Direction) -> u8 {
-    1 << way as u8
-}
-
 impl<'m> Links<'m> {
     pub(in crate::solve) fn new(maze: &'m Maze) -> Self {
-        let ways = |gates: &[Gate; 4]| {
-            Direction::ALL.iter().fold(0, |ways, &way| {
-                ways | u8::from(gates[way as usize] != Gate::WALL) << way as u8
-            })
-        };
-        let mut links = Self { maze, bytes: maze.gates().iter().map(ways).collect() };
+        let mut links = Self { maze, bytes: ways_where(maze, |gate| gate != Gate::WALL) };
         let keys = maze.keys().iter().map(|key| &key.cell);
         keys.chain(maze.starts()).chain(maze.exits()).for_each(|&cell| links.keep(cell));
         links.fill_dead_ends();
@@ -145,24 +141,4 @@ impl<'m> Links<'m> {
 #[inline(always)]
 fn is_junction(byte: u8) -> bool {
     forks(byte) | (byte >= LANDMARK)
-}
-
-/// The cells whose byte passes `test`, found eight at a time.
-#[inline(always)]
-fn cells_where(bytes: &[u8], test: impl Fn(u8) -> bool) -> Vec<Cell> {
-    let mut cells = Vec::with_capacity(256);
-    for (block, bytes) in bytes.chunks(64).enumerate() {
-        let mut passed = [0; 64];
-        passed.iter_mut().zip(bytes).for_each(|(passed, &byte)| *passed = u8::from(test(byte)));
-        // The multiplication gathers the low bit of each of eight bytes into the top one.
-        let gather =
-            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let mut bits =
-            passed.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gather(eight));
-        while bits != 0 {
-            cells.push(Cell((block * 64) as u32 + bits.trailing_zeros()));
-            bits &= bits - 1;
-        }
-    }
-    cells
 }

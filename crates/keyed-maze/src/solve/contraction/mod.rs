@@ -3,7 +3,7 @@
 mod links;
 mod rooms;
 
-use links::{Links, bit};
+use links::Links;
 use petgraph::{
     graph::{DiGraph, NodeIndex},
     visit::EdgeRef,
@@ -14,6 +14,7 @@ use search_core::{Limits, Reason};
 use super::{
     job::Job,
     space::{Spot, Terrain},
+    ways::bit,
 };
 use crate::{Cell, Direction, Gate, Goal, KeySet, Maze};
 

@@ -4,10 +4,15 @@ use std::cell::Cell as Counter;
 
 use search_core::{Limits, Query, Reason, Searcher, StateSpace, Unit};
 
-use super::links::{Links, bit};
+use super::links::Links;
 use crate::{
-    Cell, Direction, Gate, Maze,
-    solve::{regions::Regions, survey::run_flood, transform::Transform},
+    Cell, Direction, Maze,
+    solve::{
+        regions::Regions,
+        survey::run_flood,
+        transform::Transform,
+        ways::{bit, doorless_ways},
+    },
 };
 
 /// A region is a room if it has this many times more forks than portals.
@@ -50,18 +55,13 @@ impl Rooms {
     /// Rooms that end at doors and, if `at_doorways`, also at gaps one cell wide.
     pub(super) fn find(links: &Links, at_doorways: bool) -> Self {
         let maze = links.maze;
-        let mut inner: Vec<u8> = maze.cells().map(|cell| open_ways(links, cell)).collect();
-        let regions = Regions::sweep(inner.len(), |cell, joiner| {
-            for (way, sides) in [(Direction::Up, 1), (Direction::Left, maze.columns())] {
-                // Past the side of the grid this looks at a cell of another row, which does no harm.
-                let beside =
-                    |cell: u32| inner.get(cell as usize).is_some_and(|w| w & bit(way) != 0);
-                let is_wide = || beside(cell.wrapping_sub(sides)) || beside(cell + sides);
-                if beside(cell) && (!at_doorways || is_wide()) {
-                    joiner.join(maze.step(Cell(cell), way).0);
-                }
-            }
-        });
+        let (mut inner, columns) = (doorless_ways(maze), maze.columns() as usize);
+        inner.iter_mut().zip(maze.cells()).for_each(|(ways, cell)| *ways &= links.ways(cell));
+        let regions = if at_doorways {
+            Regions::of_grid(&wide_ways(&inner, columns), columns)
+        } else {
+            Regions::of_grid(&inner, columns)
+        };
 
         // Cells that were filled or solid are regions too, so count only those with a fork.
         let mut numbers = vec![u32::MAX; regions.count];
@@ -77,10 +77,13 @@ impl Rooms {
         let mut portals = Vec::new();
         for (cell, ways) in maze.cells().zip(&mut inner) {
             let Some(tally) = tallies.get_mut(number(cell)) else { continue };
-            let region = Some(&regions.of[cell.index()]);
-            *ways &= Direction::ALL.iter().fold(0, |same, &way| {
-                same | u8::from(regions.of.get(maze.step(cell, way).index()) == region) << way as u8
-            });
+            if at_doorways {
+                let region = Some(&regions.of[cell.index()]);
+                *ways &= Direction::ALL.iter().fold(0, |same, &way| {
+                    same | u8::from(regions.of.get(maze.step(cell, way).index()) == region)
+                        << way as u8
+                });
+            }
             tally.cells += 1;
             tally.forks += u32::from(links.is_fork(cell));
             tally.inner_ways += u32::from(*ways & 1) + u32::from(*ways >> 2 & 1);
@@ -226,13 +229,13 @@ impl Tally {
     }
 }
 
-/// The ways from `cell` that have no door in either direction.
-#[inline(always)]
-fn open_ways(links: &Links, cell: Cell) -> u8 {
-    let maze = links.maze;
-    let is_open = |way| u8::from(maze.gate(cell, way) == Gate::OPEN) << way as u8;
-    let open = Direction::ALL.into_iter().fold(0, |open, way| open | is_open(way));
-    if maze.tile(cell) == Gate::OPEN { links.ways(cell) & open } else { 0 }
+/// The ways up and left that have another like them at their side.
+fn wide_ways(ways: &[u8], columns: usize) -> Vec<u8> {
+    // Past the side of the grid this looks at a cell of another row, which does no harm.
+    let at = |cell: usize| ways.get(cell).copied().unwrap_or(0);
+    let beside = |cell: usize, by, way| (at(cell.wrapping_sub(by)) | at(cell + by)) & bit(way);
+    let wide = |cell| beside(cell, 1, Direction::Up) | beside(cell, columns, Direction::Left);
+    (0..ways.len()).map(|cell| ways[cell] & wide(cell)).collect()
 }
 
 /// The steps that stay within a room.
