@@ -101,7 +101,7 @@ impl Subsets {
         for set in (0..sets).rev() {
             choices.clear();
             table.choices(set, |lane, steps| {
-                choices.push((&between[lane * width..][..width], steps))
+                choices.push((&between[lane * width..][..width], steps));
             });
             if matches!(table.prospects[set], Prospect::Fetch(_)) {
                 table.row_of_set[set] = table.remaining.len() as u32;
