@@ -1,5 +1,4 @@
 //! What a search found, with the puzzle's own types erased.
-#![allow(dead_code)]
 
 use std::fmt;
 
@@ -27,8 +26,9 @@ pub(crate) struct Route {
 }
 
 pub(crate) enum Steps {
-    /// The name of each move and, if boards were wanted, the board after it.
-    Moves { names: Vec<String>, boards: Vec<Board> },
+    /// The name of each move and, if boards were wanted, the board after it or, on a map, the
+    /// row-major cells that the moves lead through.
+    Moves { names: Vec<String>, boards: Vec<Board>, trail: Vec<u32> },
     /// Row-major cells of a map: where each walker starts, and then who steps where.
     Walk { columns: u32, starts: Vec<u32>, steps: Vec<(usize, u32)> },
 }
@@ -60,11 +60,6 @@ impl Answer {
             },
         };
         Self { verdict, stats: outcome.stats, searched }
-    }
-
-    /// A verdict that took no search.
-    pub(crate) fn at_once(verdict: Verdict) -> Self {
-        Self { verdict, stats: Stats::default(), searched: "none" }
     }
 
     /// The solution, if one was found.

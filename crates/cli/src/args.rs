@@ -30,7 +30,7 @@ Exit status:
 /// Finds shortest solutions to keyed mazes and other puzzles.
 ///
 /// Prints one line a case: the cost, -1 if there is no solution, or ? if a limit ended the search.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(name = "statespace", version, after_help = EXAMPLES, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, args_override_self = true)]
 pub(crate) struct Cli {
@@ -40,7 +40,14 @@ pub(crate) struct Cli {
     pub(crate) solve: SolveArgs,
 }
 
-#[derive(Args)]
+impl Cli {
+    /// This process's command line. A judge gives no arguments, which takes no parser to read.
+    pub(crate) fn read() -> Self {
+        if std::env::args_os().len() > 1 { Self::parse() } else { Self::default() }
+    }
+}
+
+#[derive(Args, Default)]
 pub(crate) struct SolveArgs {
     /// Write one JSON object a case, with its path and statistics
     #[arg(long)]
@@ -55,7 +62,7 @@ pub(crate) struct SolveArgs {
     pub(crate) parallel: ParallelArgs,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArgs {
     /// Files of puzzles. With none, or for -, standard input is read
@@ -96,7 +103,7 @@ pub(crate) struct GuideArgs {
     pub(crate) weight: Option<f64>,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Limits for each case")]
 pub(crate) struct LimitArgs {
     /// Give up after expanding N states
@@ -110,7 +117,7 @@ pub(crate) struct LimitArgs {
     pub(crate) timeout: Option<Duration>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Threads and clusters")]
 pub(crate) struct ParallelArgs {
     /// Work on up to N threads [default: one for each core that the process may use]

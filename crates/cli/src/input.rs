@@ -154,7 +154,9 @@ impl<'a, T: Clone> OpenFile<'a, T> {
             let args = InputArgs { goal, split_start: false, ..args.clone() };
             let text = Box::new(Cursor::new(Arc::clone(&self.head)));
             let first = (puzzle.read)(Source { text, path: self.path }, &args).ok()?.next()?;
-            Some(first.map_or_else(is_cut, |_| true))
+            // A reader that goes on to look for another file has understood this one.
+            let understood = |failure: Failure| failure.status() == Status::Io || is_cut(failure);
+            Some(first.map_or_else(understood, |_| true))
         };
         let mut others = PUZZLES.iter().filter(|other| other.format != self.puzzle.format);
         others.find(|other| accepts(other) == Some(true)).map(|other| other.format)

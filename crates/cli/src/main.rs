@@ -20,13 +20,11 @@ mod strategy;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use args::Cli;
 
 fn main() -> ExitCode {
     keep_heap();
-    let cli = Cli::parse();
+    let cli = Cli::read();
     interrupt::install();
     if let Err(failure) = commands::run(&cli) {
         failure.report();

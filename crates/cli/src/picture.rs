@@ -28,7 +28,7 @@ const MOST_BOARDS: usize = 200;
 /// The start, and each move with the board after it.
 fn frames<'a>(start: Option<&'a Board>, answer: &'a Answer) -> Vec<(String, &'a Board)> {
     let mut frames: Vec<_> = start.map(|board| ("start".to_owned(), board)).into_iter().collect();
-    if let Some(Steps::Moves { names, boards }) = answer.steps() {
+    if let Some(Steps::Moves { names, boards, .. }) = answer.steps() {
         let titles = (1..).zip(names).map(|(number, name)| format!("{number}. {name}"));
         frames.extend(titles.zip(boards).take(MOST_BOARDS));
     }

@@ -4,8 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use search_cluster::Agreed;
-use search_core::algorithm::Algorithm as Engine;
-use search_core::{Limits, Observer, Outcome, Progress, Search};
+use search_core::{Limits, Observer, Progress};
 
 use crate::answer::{Answer, Board, Cost};
 use crate::args::InputArgs;
@@ -49,7 +48,6 @@ pub(crate) struct Source<'a> {
 pub(crate) type Cases = Box<dyn Iterator<Item = Result<Box<dyn Case>, Failure>> + Send>;
 
 /// One puzzle to solve.
-#[allow(dead_code)]
 pub(crate) trait Case: Send + Sync {
     /// Searches by a strategy that the puzzle offers. It may be called many times, on any thread.
     fn solve(&self, strategy: Strategy, run: &mut Run) -> Answer;
@@ -97,7 +95,6 @@ pub(crate) struct Account {
 
 /// How much of a solution is wanted. Each level takes in the ones before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(dead_code)]
 pub(crate) enum Keep {
     Cost,
     Steps,
@@ -108,7 +105,9 @@ pub(crate) enum Keep {
 pub(crate) struct Run<'a> {
     pub(crate) limits: Limits,
     pub(crate) keep: Keep,
-    /// To be told of progress, which [`Run::search`] sees to.
+    /// Whether to do without what earlier searches have built, so that the time includes set-up.
+    pub(crate) from_scratch: bool,
+    /// To be told of progress.
     pub(crate) ticker: Ticker<'a>,
     /// For a heat map: to be called with the row-major cell of each state that is expanded.
     pub(crate) on_expansion: Option<&'a mut dyn FnMut(u32)>,
@@ -120,17 +119,15 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     pub(crate) fn new(limits: Limits, keep: Keep) -> Self {
-        Self { limits, keep, ticker: Ticker::new(), on_expansion: None, threads: 1, peers: None }
-    }
-
-    /// Runs a search of the engine within the limits, and shows its progress.
-    #[allow(dead_code)]
-    pub(crate) fn search<A>(&mut self, mut search: Search<A>) -> Outcome<A::State, A::Cost>
-    where
-        A: Engine<Cost: Into<Cost> + Copy>,
-    {
-        search.set_limits(self.limits.clone());
-        search.run_observed(&mut self.ticker).expect("no puzzle has a negative cost")
+        Self {
+            limits,
+            keep,
+            from_scratch: false,
+            ticker: Ticker::new(),
+            on_expansion: None,
+            threads: 1,
+            peers: None,
+        }
     }
 }
 

@@ -16,7 +16,6 @@ use crate::strategy::{Strategy, name};
 pub(crate) struct Report {
     line: Vec<u8>,
     note: Option<String>,
-    #[allow(dead_code)]
     pub(crate) gave_up: Option<Reason>,
 }
 

@@ -200,8 +200,13 @@ fn steps(maze: &Maze, walk: &Walk) -> Steps {
 }
 
 fn walked(answer: &Answer) -> Vec<(usize, Cell)> {
-    let Some(Steps::Walk { steps, .. }) = answer.steps() else { return Vec::new() };
-    steps.iter().map(|&(walker, cell)| (walker, Cell(cell))).collect()
+    match answer.steps() {
+        Some(Steps::Walk { steps, .. }) => {
+            steps.iter().map(|&(walker, cell)| (walker, Cell(cell))).collect()
+        }
+        Some(Steps::Moves { trail, .. }) => trail.iter().map(|&cell| (0, Cell(cell))).collect(),
+        None => Vec::new(),
+    }
 }
 
 fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {

@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use search_puzzles::moving_ai::{Map, Point, Scenario, Solver, read_scenarios};
 
-use super::classic;
-use crate::answer::{Answer, Cost};
+use super::{classic, map_picture};
+use crate::answer::{Answer, Cost, Steps, Verdict};
 use crate::failure::{Failure, Status};
 use crate::input::open_text;
-use crate::puzzle::{Case, Puzzle, Run};
+use crate::picture::{self, Screen, View};
+use crate::puzzle::{Case, Keep, Puzzle, Run};
 use crate::strategy::{Algorithm, Heuristic, Strategy};
 
 pub(super) static MOVING_AI: Puzzle = Puzzle {
@@ -90,10 +91,35 @@ struct Journey {
 impl Case for Journey {
     fn solve(&self, strategy: Strategy, run: &mut Run) -> Answer {
         let Self { solver, start, goal } = self;
+        let fresh = run.from_scratch.then(|| Solver::new(solver.map().clone()));
+        let solver = fresh.as_ref().unwrap_or(solver);
         let answer = classic::with_plan(strategy, run, Cost::Length, |plan| {
             solver.solve(*start, *goal, plan)
         });
-        classic::erase(answer.expect("only algorithms that fit are offered"), run.keep, |_| None)
+        let answer = answer.expect("only algorithms that fit are offered");
+        let cells = match &answer.verdict {
+            search_puzzles::Verdict::Found { moves, .. } if run.keep == Keep::Boards => {
+                map_picture::trail(solver.map(), *start, moves)
+            }
+            _ => Vec::new(),
+        };
+        let mut answer = classic::erase(answer, run.keep, |_| None);
+        if let Verdict::Found { route, .. } = &mut answer.verdict
+            && let Some(Steps::Moves { trail, .. }) = &mut route.steps
+        {
+            *trail = cells;
+        }
+        answer
+    }
+
+    fn text(&self, answer: &Answer, screen: Screen) -> String {
+        let maze = map_picture::as_maze(self.solver.map(), self.start, self.goal);
+        let map = maze.map(|maze| maze.text(answer, screen)).unwrap_or_default();
+        map + &picture::moves_as_text(answer, screen)
+    }
+
+    fn svg(&self, views: &[View]) -> Option<String> {
+        map_picture::as_maze(self.solver.map(), self.start, self.goal).ok()?.svg(views)
     }
 
     fn goal(&self) -> String {

@@ -85,8 +85,9 @@ impl Case for Shuffle {
                 _ => self.bfs(TwentyFour::new(self.goal), run),
             };
         }
+        let fresh = run.from_scratch.then(|| Solver::new(self.goal));
         let answer = classic::with_plan(strategy, run, classic::count, |plan| {
-            self.solver.solve(&self.board, plan)
+            fresh.as_ref().unwrap_or(&self.solver).solve(&self.board, plan)
         });
         classic::erase(answer, run.keep, self.player())
     }

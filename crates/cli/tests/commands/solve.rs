@@ -60,6 +60,8 @@ fn options_that_do_not_fit_are_refused() {
 fn the_wrong_format_gets_a_hint() {
     run("--format edges", "@a\n").gives(2, "").says("--format grid");
     run("--format grid", "1 2 0\n0\n0\n").gives(2, "").says("--format edges");
+    run("", "version 1\n0 a.map 2 2 0 0 1 1 1.41\n").gives(2, "").says("--format movingai");
+    run("", "1 2 3 0 4 6 7 5 8\n").gives(2, "").says("--format tiles");
     run("", "#@ a#\n").gives(2, "").says("--legend floor=space");
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{finish, run, statespace};
+use crate::{finish, run, scratch, statespace};
 
 #[test]
 fn compare_runs_every_strategy_that_fits() {
@@ -36,6 +36,16 @@ fn a_file_holds_one_case() {
     assert!(run("show --case 2 --svg -", two).out.contains("&lt;stdin&gt;, case 2"));
     run("show --case 3", two).gives(2, "").says("no case 3");
     assert_eq!(run("show --svg missing/out.svg", two).says("missing/out.svg").status, Some(1));
+}
+
+#[test]
+fn a_grid_map_is_drawn_as_a_maze() {
+    let folder = scratch("map-picture");
+    std::fs::write(folder.join("a.map"), "type octile\nheight 2\nwidth 3\nmap\n..@\n...\n")
+        .unwrap();
+    let mut show = statespace("show --format movingai");
+    let ran = finish(show.current_dir(folder), "version 1\n0 a.map 3 2 0 0 1 1 1.41\n");
+    assert_eq!(ran.out.lines().skip(1).take(2).collect::<Vec<_>>(), ["@   ██", "└─^"]);
 }
 
 #[test]

@@ -105,7 +105,7 @@ pub fn svg(maze: &Maze, panels: &[Panel]) -> String {
     let height = legend.y + LINE;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
-         viewBox=\"0 0 {width:.0} {height:.0}\" role=\"img\">\n<title>A {}x{} keyed maze</title>\n\
+         viewBox=\"0 0 {width:.0} {height:.0}\" role=\"img\">\n<title>A {}x{} maze</title>\n\
          <style>{STYLE}</style>\n\
          <rect class=\"ground\" x=\".5\" y=\".5\" width=\"{:.0}\" height=\"{:.0}\" rx=\"8\"/>\n{}</svg>\n",
         maze.rows(),

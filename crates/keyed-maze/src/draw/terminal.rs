@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::scene::{self, Blocks, Mark, Thing};
 use crate::itinerary::{self, Pickup};
-use crate::{Cell, Direction, Gate, Label, Layout, Maze};
+use crate::{Cell, Direction, Gate, Goal, Label, Layout, Maze};
 
 const MOST_ROWS: usize = 201;
 const OVERVIEW_WIDTH: usize = 120;
@@ -82,11 +82,14 @@ impl Terminal {
 
     fn explain(self, canvas: &Canvas, pickups: &[Pickup], text: &mut String) {
         let maze = canvas.blocks.maze;
-        let mut legend = match maze.layout() {
-            Layout::Edges => "@ start   ^ exit   k1 key   D1 door",
-            Layout::Tiles => "@ start   ^ exit   a key   A door",
+        let mut legend = "@ start".to_owned();
+        if maze.goal() == Goal::Exit {
+            legend.push_str("   ^ exit");
         }
-        .to_owned();
+        if maze.slot_count() > 0 || !maze.labelled_keys().is_empty() {
+            let [key, door] = [Thing::Key, Thing::Door].map(|thing| name(maze, thing(Label(1))).0);
+            _ = write!(legend, "   {key} key   {door} door");
+        }
         if canvas.spots.iter().any(|spot| spot.twice != 0) {
             legend.push_str("   ═ walked more than once");
         }

@@ -155,8 +155,12 @@ impl<R: Read> Numbers<R> {
     }
 }
 
+/// Sums of bytes vectorise as they are. `memchr` would first ask the processor what it can do, which
+/// in a virtual machine takes as long as reading a maze.
 fn count_lines(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
+    let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+    let (chunks, rest) = text.as_chunks::<128>();
+    chunks.iter().map(|chunk| count(chunk)).chain([count(rest)]).map(u64::from).sum()
 }
 
 /// Whether enough of `text` has arrived to tell a blank, of up to three bytes, from anything else.

@@ -69,6 +69,11 @@ impl Map {
         self.height
     }
 
+    /// Whether `point` is an obstacle, or off the map.
+    pub fn is_blocked(&self, point: Point) -> bool {
+        self.terrain(point) == Terrain::Blocked
+    }
+
     /// What `point` is made of. All that is off the map is blocked.
     pub(super) fn terrain(&self, point: Point) -> Terrain {
         let inside = point.x < self.width && point.y < self.height;

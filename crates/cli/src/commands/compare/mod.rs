@@ -22,8 +22,7 @@ use crate::report::{Record, to_json};
 use crate::strategy::{Algorithm, Heuristic, Strategy};
 use trial::{Standings, Trial};
 
-/// Without `--timeout`, how long a strategy may take while no other has found the answer, if it is
-/// the first, and how long otherwise.
+/// Without `--timeout`, how long the first strategy may take, and how long each other one.
 const PATIENCE: [Duration; 2] = [Duration::from_secs(10), Duration::from_secs(1)];
 
 #[derive(Args)]
@@ -153,8 +152,9 @@ fn heat_maps(
             heat.resize(heat.len().max(cell + 1), 0);
             heat[cell] = heat[cell].saturating_add(1);
         };
-        let mut run = Run::new(limits(place), Keep::Steps);
+        let mut run = Run::new(limits(place), Keep::Boards);
         run.on_expansion = Some(&mut count);
+        run.from_scratch = true;
         let answer = item.case.solve(strategy, &mut run);
         drop(run);
         runs.push((strategy, answer, heat));

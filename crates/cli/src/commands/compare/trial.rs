@@ -31,6 +31,7 @@ impl Trial {
     ) -> Self {
         let once = || {
             let mut run = Run::new(limits(), Keep::Cost);
+            run.from_scratch = true;
             (case.solve(strategy, &mut run), run.ticker.elapsed())
         };
         let (answer, mut spent) = once();
@@ -108,7 +109,7 @@ impl Standings {
 
 #[cfg(test)]
 mod tests {
-    use search_core::Reason;
+    use search_core::{Reason, Stats};
 
     use super::*;
     use crate::answer::Route;
@@ -119,7 +120,7 @@ mod tests {
             Strategy { algorithm: Algorithm::Bfs, heuristic: Heuristic::Best, weight: None };
         let trial = |verdict| Trial {
             strategy,
-            answer: Answer::at_once(verdict),
+            answer: Answer { verdict, stats: Stats::default(), searched: "none" },
             median: Duration::ZERO,
             runs: 1,
         };
