@@ -1,5 +1,6 @@
 //! Counting the fifteen puzzle's layers on one thread, on two, and in a cluster of two, beside a
-//! plain timely program; and solving it with a path on one thread and on two.
+//! plain timely program; and solving it with a path on one thread and on two. Given the pattern
+//! `bytes`, it prints what a state costs to store and to send instead.
 
 use std::{cell::RefCell, net::TcpListener, ops::ControlFlow, rc::Rc, thread};
 

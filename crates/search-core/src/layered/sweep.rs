@@ -24,6 +24,8 @@ const SHARDS: usize = 16;
 /// The successors of a round: of a single shard, and of each of many.
 const SMALL_ROUND: u64 = 1 << 8;
 const LARGE_ROUND: u64 = 1 << 14;
+/// The successors that one shard should have for another in a round, however many there are.
+const BATCH: u64 = 128;
 /// The rounds that a process may run ahead of its peers, which hides the network's delay and their
 /// pauses. It takes as many again to see that a layer is over, so narrower ones go in step.
 const LEAD: usize = 3;
@@ -153,7 +155,8 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
     /// Steps every shard in a layer of `width` states, and delivers the batches that stay here.
     fn round(&mut self, allowance: u64, width: u64) -> Tally {
         let Layered { problem, limits, spread, .. } = &mut self.search;
-        let successors = if self.split { LARGE_ROUND } else { SMALL_ROUND };
+        let shards = (self.shards.len() * self.seat.processes) as u64;
+        let successors = if self.split { LARGE_ROUND.max(shards * BATCH) } else { SMALL_ROUND };
         let step = Step { limits, successors, allowance, round: self.rounds };
         self.rounds += 1;
         let mut tally = Tally { halt: self.halt, ..Tally::default() };
