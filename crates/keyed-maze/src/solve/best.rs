@@ -15,11 +15,15 @@ use super::{
     locks::Locks,
     space::{Floor, Relay, Solo, Stance, Walkers},
     survey::Survey,
+    ways::door_count,
 };
 use crate::{Goal, Maze};
 
 /// The part of a preparation's cost that A* may spend on doing without it.
 const ALLOWANCE_SHARE: usize = 3;
+/// About the most that the passes over a maze hold at one time, for a cell and for a door's gate.
+const BYTES_A_CELL: usize = 12;
+const BYTES_A_DOOR: usize = 32;
 /// How long after a deadline the search for any walk at all may go on.
 const GRACE: Duration = Duration::from_millis(100);
 
@@ -28,8 +32,10 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
 }
 
 fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
+    let doors = door_count(maze);
+    job.meter.charge(maze.cell_count() * BYTES_A_CELL)?;
     let draft = Draft::new(maze);
-    let may_have_rooms = draft.may_have_rooms();
+    let may_have_rooms = draft.may_have_rooms(doors);
     if draft.shrinks() && !may_have_rooms {
         let graph = draft.finish(job)?;
         let locks = Locks::new(&graph);
@@ -37,6 +43,7 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
         return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
     }
 
+    job.meter.charge(doors * BYTES_A_DOOR)?;
     let floor = Floor::new(maze);
     let locks = Locks::new(&floor);
     let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };

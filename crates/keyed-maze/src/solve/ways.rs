@@ -27,6 +27,12 @@ pub(super) fn doorless_ways(maze: &Maze) -> Vec<u8> {
     ways
 }
 
+/// The number of gates that are doors.
+pub(super) fn door_count(maze: &Maze) -> usize {
+    let doors = |gates: &[Gate]| gates.iter().map(|g| u8::from(g.slot().is_some())).sum::<u8>();
+    maze.gates().as_flattened().chunks(128).map(|gates| usize::from(doors(gates))).sum()
+}
+
 /// The cells whose byte passes `test`, found eight at a time.
 #[inline(always)]
 pub(super) fn cells_where(bytes: &[u8], test: impl Fn(u8) -> bool) -> Vec<Cell> {

@@ -16,7 +16,7 @@ use super::{
     space::{Spot, Terrain},
     ways::bit,
 };
-use crate::{Cell, Direction, Gate, Goal, KeySet, Maze};
+use crate::{Cell, Direction, Goal, KeySet, Maze};
 
 /// A contraction is worth having if it has this many times fewer nodes than the maze has cells.
 const SHRINKAGE: usize = 4;
@@ -78,12 +78,9 @@ impl<'m> Draft<'m> {
         self.node_count * SHRINKAGE <= self.links.maze.cell_count()
     }
 
-    /// Whether there are enough forks, for the doors and keys, that rooms are worth looking for.
-    pub(super) fn may_have_rooms(&self) -> bool {
+    /// Whether there are enough forks, for the keys and `doors`, that rooms are worth looking for.
+    pub(super) fn may_have_rooms(&self, doors: usize) -> bool {
         let maze = self.links.maze;
-        let doors = |gates: &[Gate]| gates.iter().map(|g| u8::from(g.slot().is_some())).sum::<u8>();
-        let doors: usize =
-            maze.gates().as_flattened().chunks(128).map(|gates| usize::from(doors(gates))).sum();
         let landmarks = maze.keys().len() + maze.exits().len() + maze.starts().len();
         self.node_count > FORKS_A_PORTAL * (doors + landmarks)
     }

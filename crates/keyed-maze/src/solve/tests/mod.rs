@@ -15,11 +15,11 @@ use super::{
     contraction::Draft,
     job::{Job, Watchers},
     locks::Locks,
-    space::{Floor, Relay, Walkers},
+    space::{Floor, Relay, Spot, Walkers},
     survey::Survey,
 };
 use crate::{
-    Contraction, Guide, Maze, MazeBuilder, Searched, Solver, Strategy, Verdict, Walk,
+    Contraction, Guide, KeySet, Maze, MazeBuilder, Searched, Solver, Strategy, Verdict, Walk,
     generate::{Family, Generator},
 };
 
@@ -156,6 +156,38 @@ fn the_default_strategy_agrees_with_plain_bfs_on_every_family() {
             }
         }
     }
+}
+
+#[test]
+fn the_distance_transform_agrees_with_floods_or_declines() {
+    let (mut agreed, mut declined) = (0, 0);
+    for &family in Family::ALL {
+        for side in [21, 49, 113] {
+            let maze = Generator::new(family, side, side).kinds(9).copies(4).generate().unwrap();
+            let floor = Floor::new(&maze);
+            let keys: Vec<_> = maze.keys().iter().map(|key| Spot(key.cell.0)).collect();
+            let sources: Vec<_> = keys.chunks(1).chain(keys.chunks(5)).map(<[_]>::to_vec).collect();
+            for held in [KeySet::ALL, KeySet(0b10101)] {
+                let Some(all) = floor.distances_at_once(&sources, held) else {
+                    declined += 1;
+                    continue;
+                };
+                for (spots, at_once) in sources.iter().zip(all) {
+                    let flooded = floor.distances(spots.clone(), held, &Limits::default()).unwrap();
+                    // A door that fills a cell and stays shut has a way out, but none in.
+                    for cell in maze.cells().filter(|&cell| held.opens(maze.tile(cell))) {
+                        assert_eq!(
+                            at_once[cell.index()],
+                            flooded[cell.index()],
+                            "{family:?} {side}"
+                        );
+                    }
+                }
+                agreed += 1;
+            }
+        }
+    }
+    assert!(agreed >= 10 && declined >= 10, "{agreed} agreed and {declined} declined");
 }
 
 #[test]
