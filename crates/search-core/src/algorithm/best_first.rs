@@ -24,6 +24,8 @@ const TIES: usize = 64;
 const STATES_A_TIE: usize = 1 << 13;
 /// The successors that make a batch in a large store, so that their lookups overlap.
 const BATCH: usize = 48;
+/// Round a narrower frontier than this, the known successors are still in the cache.
+const WIDE_FRONTIER: usize = 1 << 13;
 /// The successors of one state that a small store makes room for beforehand.
 const HEADROOM: usize = 8;
 
@@ -127,8 +129,8 @@ where
         if self.ready_len == 0 && !(in_batches && self.take_ahead()) {
             if !self.pending.is_empty() {
                 self.absorb(&mut work.meter)?;
+                self.frontier.invalid.map_or(Ok(()), Err)?;
             }
-            self.frontier.invalid.map_or(Ok(()), Err)?;
             if self.frontier.queue().is_strained() {
                 self.frontier.room = 0;
                 self.frontier.queue().tune(&mut work.meter)?;
@@ -191,7 +193,7 @@ where
                 if let Some(cost) = sum(so_far, step, &mut frontier.invalid, overflowed) {
                     let place = frontier.store().locate(&state);
                     if frontier.room > 0 {
-                        frontier.relax::<false>(Arrival { place, state, cost, parent });
+                        frontier.relax(Arrival { place, state, cost, parent });
                     } else {
                         pending.spill(Arrival { place, state, cost, parent }, meter);
                     }
@@ -240,14 +242,14 @@ where
         frontier.reserve(pending.len(), meter)?;
         let owned = problem.heap_bytes(pending.iter().map(|next| &next.state));
         meter.charge(owned)?;
-        if pending.len() >= BATCH / 4 && frontier.is_large() {
+        if frontier.queue().len() >= WIDE_FRONTIER {
             for id in pending.iter().filter_map(|next| frontier.store().guess(next.place)) {
                 prefetch(frontier.nodes(), id as usize);
             }
         }
         let before = frontier.nodes().len();
         for arrival in pending.drain() {
-            frontier.relax::<true>(arrival);
+            frontier.relax(arrival);
         }
         let kept = problem.heap_bytes(frontier.nodes()[before..].iter().map(|node| &node.state));
         meter.release(owned.saturating_sub(kept));

@@ -86,7 +86,7 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
         }
         let before = states.len();
         for (place, state, parent) in self.pending.drain() {
-            if store.mark::<true>(states, place, &state) {
+            if store.mark(states, place, &state) {
                 let id = states.len();
                 states.push(state);
                 if self.problem.keep_path {

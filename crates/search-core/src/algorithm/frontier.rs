@@ -123,10 +123,10 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Front
 
     /// Enters and queues a state if it is new or its path is better. There must be room.
     #[inline(always)]
-    pub(super) fn relax<const BATCHED: bool>(&mut self, arrival: Arrival<P::State, PathCost<P>>) {
+    pub(super) fn relax(&mut self, arrival: Arrival<P::State, PathCost<P>>) {
         let Arrival { place, state, mut cost, parent } = arrival;
         let Searcher { store, nodes, queues, .. } = self.scratch.searcher_mut();
-        let id = if let Some(id) = store.intern::<BATCHED>(nodes, place, &state) {
+        let id = if let Some(id) = store.intern(nodes, place, &state) {
             let node = &mut nodes[id as usize];
             if cost < node.cost && (O::OPTIMAL || !node.is_closed()) {
                 node.reopen(cost, parent);

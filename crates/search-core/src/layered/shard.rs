@@ -149,7 +149,7 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             return self.insert_overlapped(batch);
         }
         for state in batch.drain(..) {
-            if self.store.mark::<false>(&self.states, self.store.locate(&state), &state) {
+            if self.store.mark(&self.states, self.store.locate(&state), &state) {
                 self.states.push(state);
             }
         }
@@ -170,7 +170,7 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
                 prefetch(&self.states, id as usize);
             }
             for (&place, state) in places.iter().zip(&mut states) {
-                if self.store.mark::<true>(&self.states, place, &state) {
+                if self.store.mark(&self.states, place, &state) {
                     self.states.push(state);
                 }
             }

@@ -77,12 +77,7 @@ impl<S, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
     }
 
     #[inline(always)]
-    fn intern<const BATCHED: bool>(
-        &mut self,
-        arena: &[impl Borrow<S>],
-        place: u64,
-        _state: &S,
-    ) -> Option<Id> {
+    fn intern(&mut self, arena: &[impl Borrow<S>], place: u64, _state: &S) -> Option<Id> {
         let entry = &mut self.ids[place as usize];
         let known = entry.checked_sub(self.base);
         if known.is_none() {
@@ -102,7 +97,7 @@ impl<S, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
     }
 
     #[inline(always)]
-    fn mark<const BATCHED: bool>(&mut self, _arena: &[S], place: u64, _state: &S) -> bool {
+    fn mark(&mut self, _arena: &[S], place: u64, _state: &S) -> bool {
         // `put` would check the range a second time, and keep the set out of registers.
         let word = &mut self.marks.as_mut_slice()[(place / u64::from(usize::BITS)) as usize];
         let before = std::mem::replace(word, *word | 1 << (place % u64::from(usize::BITS)));

@@ -19,9 +19,9 @@ use crate::{
 /// The bit that tells a slot in use from an empty one, which is zero.
 const USED: u32 = NO_ID + 1;
 const FIRST_SLOTS: usize = 1024;
-/// The largest table that stays in the cache. It is kept so sparse that a probe is one slot.
+/// The largest table that is kept so sparse that a probe is one slot.
 /// Larger ones are fuller, and each probe starts at a group of slots and takes it in at once.
-const SMALL_TABLE: usize = 1 << 16;
+const SMALL_TABLE: usize = 1 << 14;
 /// The size from which memory matters more than short probes.
 const HUGE_TABLE: usize = 1 << 21;
 
@@ -187,7 +187,7 @@ impl<S: Eq + Hash> Hashed<S> {
 }
 
 impl<S: Eq + Hash> Store<S> for Hashed<S> {
-    const MARK_BATCHES_FROM: usize = SMALL_TABLE / 4;
+    const MARK_BATCHES_FROM: usize = 1 << 14;
 
     #[inline]
     fn intern_batches_from(&self) -> usize {
@@ -243,14 +243,9 @@ impl<S: Eq + Hash> Store<S> for Hashed<S> {
     }
 
     #[inline(always)]
-    fn intern<const BATCHED: bool>(
-        &mut self,
-        arena: &[impl Borrow<S>],
-        hash: u64,
-        state: &S,
-    ) -> Option<Id> {
+    fn intern(&mut self, arena: &[impl Borrow<S>], hash: u64, state: &S) -> Option<Id> {
         let same = |id: Id| arena[id as usize].borrow() == state;
-        let probed = if BATCHED { self.probe(hash, same) } else { self.probe_slots(hash, same) };
+        let probed = self.probe(hash, same);
         if let Err(at) = probed {
             self.fill(at, hash, arena.len());
             if needs_drop::<S>() {

@@ -60,13 +60,8 @@ pub trait Store<S> {
     ) -> Result<usize, Reason>;
 
     /// The id of a known state. A new one is entered as the next of `arena`, and the caller must
-    /// push it there. `BATCHED` only says which way of looking is likely to be faster.
-    fn intern<const BATCHED: bool>(
-        &mut self,
-        arena: &[impl Borrow<S>],
-        place: u64,
-        state: &S,
-    ) -> Option<Id>;
+    /// push it there.
+    fn intern(&mut self, arena: &[impl Borrow<S>], place: u64, state: &S) -> Option<Id>;
 
     /// Makes room to mark `additional` states, and tells how many fit.
     #[inline]
@@ -81,8 +76,8 @@ pub trait Store<S> {
 
     /// Interns for a search that never asks for a known state's id. `true` says that it is new.
     #[inline(always)]
-    fn mark<const BATCHED: bool>(&mut self, arena: &[S], place: u64, state: &S) -> bool {
-        self.intern::<BATCHED>(arena, place, state).is_none()
+    fn mark(&mut self, arena: &[S], place: u64, state: &S) -> bool {
+        self.intern(arena, place, state).is_none()
     }
 
     /// Asks whether the first `count` marked states may leave the arena. They stay known.

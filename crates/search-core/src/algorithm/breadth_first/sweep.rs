@@ -52,7 +52,7 @@ impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
                             stop = 0;
                             return;
                         }
-                        let mut is_new = store.mark::<false>(&slots[..len], place, &next);
+                        let mut is_new = store.mark(&slots[..len], place, &next);
                         // Where marking takes no branch, one on its result would be the main cost.
                         if is_new || T::MARKS_WITHOUT_BRANCHING {
                             if goal.is_goal(&next) {
