@@ -123,7 +123,7 @@ where
     }
 
     /// The state to expand next, or `None` if none is left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn peek(&mut self, work: &mut Work) -> Result<Option<Id>, Halt> {
         let in_batches = self.batched && self.frontier.is_large();
         if self.ready_len == 0 && !(in_batches && self.take_ahead()) {
@@ -152,7 +152,7 @@ where
     }
 
     /// Lists the successors of `id`, the state that [`peek`](Self::peek) gave.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expand(
         &mut self,
         id: Id,
@@ -173,7 +173,7 @@ where
         Ok(self.frontier.invalid.map_or(Ok(()), Err)?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand_to_tables(
         &mut self,
         parent: Id,
@@ -203,7 +203,7 @@ where
         pending.end(0).map(|()| generated)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand_to_batch(
         &mut self,
         parent: Id,
@@ -265,7 +265,7 @@ where
     }
 
     /// Takes the best open state from the queue.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take_one(&mut self) {
         while let Some((key, id)) = self.frontier.queue().pop_if(|_, _| true) {
             if self.frontier.scratch.searcher_mut().nodes[id as usize].close() {
@@ -302,7 +302,7 @@ where
 
     /// Lengthens a short batch by the best open state, if no pending path is cheaper than its own.
     /// None of them can then lead to it more cheaply, so it is not expanded too early.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take_ahead(&mut self) -> bool {
         let Some(least) = self.least_pending.filter(|_| self.pending.len() < BATCH) else {
             return false;

@@ -162,7 +162,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
 
     /// Works through the stack until it is empty, or its top is a goal, or `until` is reached.
     /// `true` says that it is a goal.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn descend(
         &mut self,
         until: u64,

@@ -122,7 +122,7 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Front
     }
 
     /// Enters and queues a state if it is new or its path is better. There must be room.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn relax(&mut self, arrival: Arrival<P::State, PathCost<P>>) {
         let Arrival { place, state, mut cost, parent } = arrival;
         let Searcher { store, nodes, queues, .. } = self.scratch.searcher_mut();

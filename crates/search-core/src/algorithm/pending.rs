@@ -29,10 +29,9 @@ impl<T> Pending<T> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, item: T, meter: &mut Meter) {
-        if self.items.len() < self.items.capacity() {
+        // Handing the item to the slow path would send every item through memory, and stall.
+        if self.items.len() < self.items.capacity() || self.grow(meter) {
             self.items.push(item);
-        } else {
-            self.spill(item, meter);
         }
     }
 
@@ -40,10 +39,13 @@ impl<T> Pending<T> {
     #[cold]
     #[inline(never)]
     pub(super) fn spill(&mut self, item: T, meter: &mut Meter) {
+        self.push(item, meter);
+    }
+
+    #[cold]
+    fn grow(&mut self, meter: &mut Meter) -> bool {
         self.starved = self.starved || meter.reserve(&mut self.items, 1).is_err();
-        if !self.starved {
-            self.items.push(item);
-        }
+        !self.starved
     }
 
     /// Ends an expansion that began at length `before`, or takes it back if an item was lost.

@@ -80,7 +80,7 @@ impl<C: Cost> Ranked<C> {
         (self.shift, self.tie_bits, self.strain) = (shift, tie_bits, 0);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push_to_ring(&mut self, key: C, tie: u64, id: Id) -> bool {
         let Some(key) = integer_of(key).filter(|_| Self::has_ring()) else { return false };
         match self.shift {
@@ -93,7 +93,7 @@ impl<C: Cost> Ranked<C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pop_from_ring_if(&mut self, wanted: impl FnOnce(C, Id) -> bool) -> Option<(C, Id)> {
         let (rank, top) = self.ring.first(&mut self.strain)?;
         let stacked = self.shift == 0;

@@ -105,7 +105,7 @@ impl<S> Hashed<S> {
     }
 
     /// The same, a group at a time where the table is laid out for it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn probe(&self, hash: u64, accept: impl Fn(Id) -> bool) -> Result<Id, usize> {
         if !self.home_bits.is_multiple_of(LANES) {
             return self.probe_slots(hash, accept);
