@@ -49,8 +49,8 @@ impl Ticker<'_> {
         let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
         if shown.is_none_or(|(drawn, _)| drawn.elapsed() >= REDRAW) {
             let line = format!(
-                "{}s: {} states, {}/s, bound {lower_bound}, {}",
-                elapsed.as_secs(),
+                "{:.1}s: {} states, {}/s, bound {lower_bound}, {}",
+                elapsed.as_secs_f64(),
                 rounded(stats.expanded as f64),
                 rounded(stats.expanded as f64 / elapsed.as_secs_f64()),
                 bytes(stats.peak_bytes),

@@ -128,6 +128,8 @@ fn a_grid_reads_the_same_however_it_is_pasted() {
         "2 3\n\n@.a\n#A^\n0 0\nanything",
         r##"["@.a","#A^"]"##,
         r##"Input: grid = ["\u0040.a", "#A^"]"##,
+        "```text\n@.a\n#A^\n```\n",
+        "Example 1:\n\nInput: grid = [\"@.a\",\"#A^\"]\nOutput: 3\nExplanation: Go right.",
         "grid =\n[\n  '@.a',\n\n  '#A^',\n];\n",
     ] {
         assert_eq!(grid(text).as_ref(), Ok(&clean), "{text:?}");

@@ -109,6 +109,10 @@ impl<R: Read> GridReader<R> {
                     return Err(Line { number: opening, text: b"[]" }.fault(cause));
                 }
                 break;
+            } else if is_caption(bare) && !all_cells() {
+                if map.has_rows() {
+                    break;
+                }
             } else if !json_rows::is_preamble(bare) {
                 if !spaces_above.is_empty() {
                     let width = String::from_utf8_lossy(text).chars().count();
@@ -153,6 +157,13 @@ pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
         _ if !complete => None,
         _ => Some(!words(line).all(is_number)),
     }
+}
+
+/// Whether a line is one of those that come along when a maze is copied from Markdown or a judge.
+fn is_caption(line: &[u8]) -> bool {
+    ["```", "Example ", "Output:", "Explanation:"]
+        .iter()
+        .any(|start| line.starts_with(start.as_bytes()))
 }
 
 fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {

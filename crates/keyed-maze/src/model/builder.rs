@@ -11,6 +11,8 @@ pub enum BuildError {
     Empty,
     #[error("a {rows}x{columns} maze is over the limit of 100 million cells")]
     TooLarge { rows: u32, columns: u32 },
+    #[error("there is not enough memory to hold the maze")]
+    OutOfMemory,
     #[error("cell {position} is off the {rows}x{columns} grid")]
     OffGrid { position: Position, rows: u32, columns: u32 },
     #[error("cells {0} and {1} are not adjacent")]
@@ -289,7 +291,10 @@ impl MazeBuilder {
         if !self.maze.tiles.is_empty() {
             return Err(BuildError::MixedLayout);
         }
-        self.maze.gates = vec![[Gate::OPEN; 4]; self.cell_count()];
+        // A header of a few bytes can ask for this much.
+        let cells = self.cell_count();
+        self.maze.gates.try_reserve_exact(cells).map_err(|_| BuildError::OutOfMemory)?;
+        self.maze.gates.resize(cells, [Gate::OPEN; 4]);
         wall_border(&mut self.maze.gates, self.maze.columns as usize);
         Ok(())
     }
