@@ -7,7 +7,7 @@ use pathfinding::prelude::{astar, bfs, idastar};
 use search_core::{Query, StateSpace};
 use search_puzzles::tiles::{Fifteen, Goal};
 
-/// Makes this program run one contender, and print its peak memory.
+/// Makes this program run one contender on a race's first board, and print its peak memory.
 const ALONE: &str = "FIFTEEN_ALONE";
 
 /// A search from a board, which tells the number of moves.
@@ -100,7 +100,7 @@ fn main() {
             [(format!("{work}/search-core"), ours), (format!("{work}/pathfinding"), peer)];
         if let Some(alone) = &alone {
             if let Some(&(_, solve)) = contenders.iter().find(|(name, _)| name == alone) {
-                std::hint::black_box(solve_all(solve));
+                std::hint::black_box(solve(&tiles, shuffled(&tiles, shuffles[0])));
                 print!("{}", fs::read_to_string("/proc/self/status").unwrap_or_default());
             }
             continue;
