@@ -1,9 +1,9 @@
 //! Lines of text and the error that names one, for every reader.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 /// No format has a longer line, so a file of another kind is refused before it fills memory.
-const LONGEST_LINE: u64 = 1 << 20;
+const LONGEST_LINE: usize = 1 << 20;
 
 /// Why a puzzle could not be read. `E` is the format's own list of causes.
 #[derive(Debug, thiserror::Error)]
@@ -33,30 +33,59 @@ pub(crate) struct Lines<R> {
     bytes: Vec<u8>,
     line: String,
     number: usize,
+    after_return: bool,
     /// Tells the lines that are no content, though neither blank nor comments.
     skips: fn(&str) -> bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(source: R) -> Self {
-        Self { source, bytes: Vec::new(), line: String::new(), number: 0, skips: |_| false }
+        Self {
+            source,
+            bytes: Vec::new(),
+            line: String::new(),
+            number: 0,
+            after_return: false,
+            skips: |_| false,
+        }
     }
 
     pub(crate) fn skipping(self, skips: fn(&str) -> bool) -> Self {
         Self { skips, ..self }
     }
 
+    /// Reads up to the next LF, CRLF or CR. It never waits for what comes after one.
+    fn read_line(&mut self) -> io::Result<bool> {
+        self.bytes.clear();
+        while self.bytes.len() < LONGEST_LINE {
+            let buffer = match self.source.fill_buf() {
+                Ok([]) => return Ok(!self.bytes.is_empty()),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                buffer => buffer?,
+            };
+            let start = usize::from(self.after_return && buffer[0] == b'\n');
+            let end = memchr::memchr2(b'\n', b'\r', &buffer[start..]).map(|end| start + end);
+            self.bytes.extend_from_slice(&buffer[start..end.unwrap_or(buffer.len())]);
+            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = end.map_or(buffer.len(), |end| end + 1);
+            self.source.consume(used);
+            if end.is_some() {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
     /// Moves to the next line. `false` says that there is none.
     pub(crate) fn advance<E>(&mut self) -> Result<bool, ReadError<E>> {
-        self.bytes.clear();
-        if self.source.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.bytes)? == 0 {
+        if !self.read_line()? {
             return Ok(false);
         }
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
         self.line.clear();
         self.line.push_str(String::from_utf8_lossy(&self.bytes).trim_matches(is_padding));
         self.number += 1;
-        if self.bytes.len() as u64 == LONGEST_LINE {
+        if self.bytes.len() >= LONGEST_LINE {
             return Err(ReadError::LongLine { line: self.number });
         }
         Ok(true)

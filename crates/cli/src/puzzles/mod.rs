@@ -28,6 +28,9 @@ pub(crate) fn implied(path: Option<&Path>, args: &InputArgs) -> Option<&'static 
 
 /// The format that the head of a file shows. It always shows one if this is the `last` look.
 pub(crate) fn detected(head: &[u8], last: bool) -> Option<&'static Puzzle> {
+    if head.starts_with(b"type octile") {
+        return Some(&moving_ai::MOVING_AI);
+    }
     let at_last = || looks_like_grid(&[head, b"\n"].concat()).unwrap_or(false);
     let is_grid = looks_like_grid(head).or_else(|| last.then(at_last))?;
     Some(if is_grid { &maze::GRID } else { &maze::EDGES })

@@ -1,5 +1,6 @@
 //! The `statespace` command, as a user runs it.
 
+mod puzzles;
 #[cfg(unix)]
 mod readme;
 mod solve;

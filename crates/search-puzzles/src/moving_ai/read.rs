@@ -35,6 +35,9 @@ pub enum FormatError {
     /// A list has no scenario.
     #[error("the input has no scenario")]
     Empty,
+    /// A map was given in place of a list.
+    #[error("this is a map, which has no start or goal: give the .scen file that names it")]
+    NotScenarios,
     /// A line is no scenario.
     #[error(
         "a scenario is a bucket, a map, its width and height, the start's x and y, the goal's, \
@@ -145,6 +148,9 @@ pub fn read_scenarios(
         line.get(.."version".len()).is_some_and(|word| word.eq_ignore_ascii_case("version"))
     });
     cases(lines, FormatError::Empty, |lines| {
+        if lines.current().starts_with("type") {
+            return Err(lines.invalid(FormatError::NotScenarios));
+        }
         let scenario = scenario(lines.current(), lines.number())
             .ok_or_else(|| lines.invalid(FormatError::Scenario(excerpt(lines.current()))))?;
         let is_off = |point: &Point| point.x >= scenario.width || point.y >= scenario.height;

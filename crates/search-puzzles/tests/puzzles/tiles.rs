@@ -1,4 +1,4 @@
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, io::BufReader, time::Duration};
 
 use search_core::{Heuristic, Limits, Reason, StateSpace};
 use search_puzzles::{
@@ -173,11 +173,13 @@ fn a_board_reads_the_same_however_it_is_typed() {
     let board = Board::new(&[1, 2, 3, 4, 0, 6, 7, 5, 8]).unwrap();
     for text in [
         "1 2 3 4 0 6 7 5 8",
+        "1 2 3\r4 0 6\r7 5 8\r",
         "\u{feff}\r\n 1\t2 3 \r\n4 0 6\r\n7 5 8\r\n\r\n\u{1a}",
         "# two moves\n[[1,2,3],[4,0,6],[7,5,8]]\n",
         &board.to_string(),
     ] {
-        let boards: Result<Vec<_>, _> = tiles::read(text.as_bytes()).collect();
+        let boards: Result<Vec<_>, _> =
+            tiles::read(BufReader::with_capacity(3, text.as_bytes())).collect();
         assert_eq!(boards.unwrap(), [board], "{text:?}");
     }
 }
