@@ -86,6 +86,7 @@ impl<const SIDE: usize> Tables<SIDE> {
             meter.reserve(&mut outlines, 1)?;
             outlines.push(outline);
         }
+        assert!(outlines.len() * ROWS <= 1 << 30, "an entry has 30 bits for its position");
         outlines.sort_unstable();
         let (mut steps, mut bits) = (Vec::new(), Vec::new());
         meter.reserve(&mut steps, outlines.len())?;
