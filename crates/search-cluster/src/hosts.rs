@@ -35,7 +35,7 @@ impl FromStr for Hosts {
 
     fn from_str(text: &str) -> Result<Self, HostsError> {
         let mut addresses = Vec::new();
-        for (line, text) in (1..).zip(text.lines()) {
+        for (line, text) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
             let text = text.split_once('#').map_or(text, |(before, _)| before);
             let address = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
             let cause = if address.is_empty() {
@@ -73,7 +73,7 @@ mod tests {
     #[test]
     fn reads_a_list_as_people_type_it() {
         let hosts =
-            "# rack 1\r\n  node-1.lan:7000 \r\n\r\n[::1]:7001\t# spare\r\n127.0.0.1:9\r\n\x1a";
+            "# rack 1\r\n  node-1.lan:7000 \r\n\r\n[::1]:7001\t# spare\r127.0.0.1:9\r\n\x1a";
         let expected = ["node-1.lan:7000", "[::1]:7001", "127.0.0.1:9"].map(String::from);
         assert_eq!(hosts.parse(), Ok(Hosts(expected.into())));
     }

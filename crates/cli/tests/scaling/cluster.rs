@@ -1,10 +1,11 @@
 use std::net::TcpListener;
 
-use crate::process::{Ended, Process, file, run};
+use crate::process::{Ended, Process, STARTING, file, run};
 use crate::room::{Room, TINY, VAST, WIDE};
 
 /// A file of free addresses.
 fn hosts(count: usize) -> String {
+    let _alone = STARTING.lock().unwrap();
     let held: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
     file(&held.iter().map(|it| format!("{}\r\n", it.local_addr().unwrap())).collect::<String>())
 }
@@ -91,7 +92,9 @@ fn a_killed_peer_ends_the_other() {
 fn a_frozen_peer_ends_the_other() {
     let [survivor, victim] = in_mid_search("--peer-timeout 4");
     let stop = format!("kill -STOP {}", victim.child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &stop]).status().unwrap().success());
+    let mut shell = std::process::Command::new("sh");
+    let stopped = STARTING.lock().map(|_alone| shell.args(["-c", &stop]).status()).unwrap();
+    assert!(stopped.unwrap().success());
     survivor.end().failure(1, "silent");
 }
 

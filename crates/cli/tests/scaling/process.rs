@@ -2,7 +2,12 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
 use std::thread;
+
+/// A child holds a copy of every open socket while it starts. So none may start while a test holds
+/// ports that it means to set free.
+pub(crate) static STARTING: Mutex<()> = Mutex::new(());
 
 /// A `statespace` that is under way. It is killed if a test fails first.
 pub(crate) struct Process {
@@ -23,7 +28,7 @@ impl Process {
         let mut command = Command::new(env!("CARGO_BIN_EXE_statespace"));
         command.args(args.split_whitespace()).args(more);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
+        let mut child = STARTING.lock().map(|_alone| command.spawn()).unwrap().unwrap();
         let (stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         (Self { child, stdout: BufReader::new(stdout) }, stdin)
     }
