@@ -3,14 +3,13 @@
 //! Nothing tells beforehand how hard a maze is. So before each costlier preparation, A* gets an
 //! allowance of expansions that is worth a part of that cost, and starts over if it is not enough.
 
-use std::time::Duration;
-
 use search_core::{Query, Reason};
 
 use super::{
-    Route, Verdict, Walk,
+    Verdict,
     bounds::{Bounds, Surveyor},
     contraction::Draft,
+    fallback::any_route,
     job::Job,
     locks::Locks,
     space::{Floor, Relay, Solo, Stance, Walkers},
@@ -21,11 +20,6 @@ use crate::{Goal, Maze};
 
 /// The part of a preparation's cost that A* may spend on doing without it.
 const ALLOWANCE_SHARE: usize = 3;
-/// About the most that the passes over a maze hold at one time, for a cell and for a door's gate.
-const BYTES_A_CELL: usize = 12;
-const BYTES_A_DOOR: usize = 32;
-/// How long after a deadline the search for any walk at all may go on.
-const GRACE: Duration = Duration::from_millis(100);
 
 pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     if Solo::fits(maze) { solve_as::<Solo>(maze, job) } else { solve_as::<Relay>(maze, job) }
@@ -33,8 +27,10 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
 
 fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     let doors = door_count(maze);
-    job.meter.charge(maze.cell_count() * BYTES_A_CELL)?;
+    job.charge(Locks::bytes(maze, doors))?;
+    job.check()?;
     let draft = Draft::new(maze);
+    job.check()?;
     let may_have_rooms = draft.may_have_rooms(doors);
     if draft.shrinks() && !may_have_rooms {
         let graph = draft.finish(job)?;
@@ -43,9 +39,9 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
         return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
     }
 
-    job.meter.charge(doors * BYTES_A_DOOR)?;
     let floor = Floor::new(maze);
     let locks = Locks::new(&floor);
+    job.check()?;
     let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };
     if !may_have_rooms {
         return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
@@ -59,6 +55,9 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
         return Ok(verdict);
     }
 
+    if job.check().is_err() {
+        return finish::<S>(&surveyor, 0, job);
+    }
     let draft = draft.with_rooms();
     if !draft.shrinks() || draft.price() > 2 * surveyor.flood_count() * maze.cell_count() {
         return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
@@ -104,7 +103,7 @@ fn finish<S: Stance>(
             Err(reason) => Err(reason),
         }
     };
-    search(job).inspect_err(|_| job.best_known = key_by_key::<S>(terrain, &mut bounds, job))
+    search(job).inspect_err(|_| job.best_known = any_route::<S>(surveyor, &mut bounds, job))
 }
 
 fn astar<S: Stance>(
@@ -116,23 +115,4 @@ fn astar<S: Stance>(
     let walkers = Walkers::<_, S>::new(terrain).expect("the stance was chosen to fit");
     let query = Query::new(&walkers, walkers.start()).goal(|state| walkers.is_goal(state));
     job.run_for(allowance as u64, terrain, query.guided_by(bounds).keep_path(job.keep_walk).astar())
-}
-
-/// A walk that always heads for the next key that looks best. Each leg is at most one flood.
-fn key_by_key<S: Stance>(terrain: &impl Survey, bounds: &mut Bounds, job: &Job) -> Option<Route> {
-    let mut limits = job.flood_limits();
-    if limits.deadline.is_some() {
-        limits = limits.timeout(GRACE);
-    }
-    let walkers = Walkers::<_, S>::new(terrain)?;
-    let (mut path, mut steps) = (vec![walkers.start()], 0_u32);
-    while let Some(&from) = path.last().filter(|&state| !walkers.is_goal(state)) {
-        let query = Query::new(&walkers, from)
-            .goal(|state| state.keys() != from.keys() || walkers.is_goal(state))
-            .limits(limits.clone());
-        let leg = query.guided_by(&mut *bounds).astar().run().ok()?;
-        steps = steps.checked_add(leg.cost()?)?;
-        path.extend(&leg.path()?[1..]);
-    }
-    Some(Route { steps, walk: job.keep_walk.then(|| Walk::retrace(terrain, &path)) })
 }

@@ -1,6 +1,6 @@
 //! The accounts of one maze: what its searches may spend, and what they have spent.
 
-use std::marker::PhantomData;
+use std::{marker::PhantomData, mem};
 
 use search_core::{
     Goal, Limits, Meter, Observer, Outcome, Progress, Query, Reason, Search, StateSpace, Stats,
@@ -13,6 +13,9 @@ use super::{
     survey::Survey,
 };
 use crate::Cell;
+
+/// The allocator is asked beforehand whether it has this much or more.
+const TRIAL_BYTES: usize = 16 << 20;
 
 type OnProgress<'w> = dyn FnMut(&Progress<u32>) + 'w;
 
@@ -30,9 +33,11 @@ pub(super) struct Job<'j, 'w> {
     watchers: &'j mut Watchers<'w>,
     /// Pays for the tables that are kept beside the searches.
     pub(super) meter: Meter,
+    /// The most that a table on a meter of its own took.
+    peak_beside: usize,
     stats: Stats,
     searched: Searched,
-    lower_bound: u32,
+    pub(super) lower_bound: u32,
     /// A walk to offer if the job gives up.
     pub(super) best_known: Option<Route>,
 }
@@ -46,6 +51,7 @@ impl<'j, 'w> Job<'j, 'w> {
             threads: 1,
             watchers,
             meter,
+            peak_beside: 0,
             stats,
             searched: Searched::Nothing,
             lower_bound: 0,
@@ -56,6 +62,41 @@ impl<'j, 'w> Job<'j, 'w> {
     /// Whether the memory budget has `bytes` to spare just now.
     pub(super) fn can_afford(&self, bytes: usize) -> bool {
         self.limits.meter().charge(bytes).is_ok()
+    }
+
+    /// Pays for `bytes` that are about to be allocated in a way that cannot fail gently.
+    pub(super) fn charge(&mut self, bytes: usize) -> Result<(), Reason> {
+        if bytes >= TRIAL_BYTES {
+            let mut trial = Vec::<u8>::new();
+            trial.try_reserve_exact(bytes).map_err(|_| Reason::Memory)?;
+            std::hint::black_box(trial);
+        }
+        self.meter.charge(bytes)
+    }
+
+    /// Runs `build` on a meter of its own, so that what it pays for is handed back with the meter.
+    pub(super) fn metered<T>(
+        &mut self,
+        build: impl FnOnce(&mut Self) -> Result<T, Reason>,
+    ) -> Result<(T, Meter), Reason> {
+        let outer = mem::replace(&mut self.meter, self.limits.meter());
+        let built = build(self);
+        let meter = mem::replace(&mut self.meter, outer);
+        self.peak_beside = self.peak_beside.max(meter.peak());
+        Ok((built?, meter))
+    }
+
+    /// The route of `steps` along `path`, if there is one and memory for its walk.
+    pub(super) fn route<S: Stance>(
+        &mut self,
+        terrain: &impl Terrain,
+        steps: u32,
+        path: Option<&[S]>,
+    ) -> Result<Route, Reason> {
+        if path.is_some() {
+            self.charge(steps as usize * Walk::BYTES_A_STEP)?;
+        }
+        Ok(Route { steps, walk: path.map(|path| Walk::retrace(terrain, path)) })
     }
 
     /// The limits for work that expands no (spot, keys) state.
@@ -123,11 +164,11 @@ impl<'j, 'w> Job<'j, 'w> {
         self.searched = T::SEARCHED;
         match outcome.verdict {
             search_core::Verdict::Found(found) => {
-                let walk = found.path.map(|path| Walk::retrace(terrain, &path));
-                Ok(Verdict::Found {
-                    route: Route { steps: found.cost, walk },
-                    optimal: found.optimal,
-                })
+                if found.optimal {
+                    self.lower_bound = found.cost;
+                }
+                let route = self.route(terrain, found.cost, found.path.as_deref())?;
+                Ok(Verdict::Found { route, optimal: found.optimal })
             }
             search_core::Verdict::NoPath => Ok(Verdict::NoPath),
             search_core::Verdict::GaveUp(gave_up) => {
@@ -139,7 +180,7 @@ impl<'j, 'w> Job<'j, 'w> {
 
     pub(super) fn answer(self, verdict: Result<Verdict, Reason>) -> Answer {
         let Self { mut stats, searched, lower_bound, best_known, .. } = self;
-        stats.peak_bytes += self.meter.peak();
+        stats.peak_bytes += self.meter.peak() + self.peak_beside;
         let gave_up = |reason| Verdict::GaveUp { reason, lower_bound, best_known };
         Answer { verdict: verdict.unwrap_or_else(gave_up), stats, searched }
     }

@@ -37,6 +37,11 @@ impl Locks {
         Self::new(&super::space::Floor::new(maze))
     }
 
+    /// About the most memory that the passes over the cells of `maze` and its `doors` take.
+    pub(super) fn bytes(maze: &crate::Maze, doors: usize) -> usize {
+        12 * maze.cell_count() + 32 * doors
+    }
+
     pub(super) fn new(terrain: &impl Survey) -> Self {
         let (regions, mut doors) = terrain.regions_and_doors();
         // Whether a door parts two regions is hard to predict, so this takes no branch.

@@ -4,6 +4,7 @@ mod answer;
 mod best;
 mod bounds;
 mod contraction;
+mod fallback;
 mod job;
 pub(crate) mod locks;
 mod plain;
@@ -105,6 +106,9 @@ impl<'w> Solver<'w> {
             Strategy::AStar(Guide::Best) => best::solve(maze, &mut job),
             strategy => plain::solve(maze, strategy, &mut job),
         };
+        if verdict.is_err() {
+            job.lower_bound = job.lower_bound.max(bounds::Bounds::at_first_sight(maze));
+        }
         job.answer(verdict)
     }
 }

@@ -8,6 +8,7 @@ use super::{
     job::Job,
     locks::Locks,
     space::{Floor, Pickers, Solo, Stance, Team, Terrain, Walkers},
+    ways::door_count,
 };
 use crate::Maze;
 
@@ -17,6 +18,7 @@ const MOST_DENSE_KEY_SETS: usize = 1 << 14;
 const MOST_DENSE_BYTES: usize = 256 << 20;
 
 pub(super) fn solve(maze: &Maze, strategy: Strategy, job: &mut Job) -> Result<Verdict, Reason> {
+    job.charge(maze.cell_count())?;
     let floor = Floor::new(maze);
     let Some(walkers) = Walkers::<_, Solo>::new(&floor) else {
         let walkers = Walkers::<_, Team>::new(&floor).expect("a team fits any maze");
@@ -59,7 +61,9 @@ fn search<S: Stance + Send + Sync>(
         Guide::None => Bounds::default(),
         Guide::Manhattan => Bounds::manhattan(floor.maze()),
         Guide::Best => {
+            job.charge(Locks::bytes(floor.maze(), door_count(floor.maze())))?;
             let locks = Locks::new(floor);
+            job.check()?;
             let Some(surveyor) = Surveyor::new(floor, &locks) else { return Ok(Verdict::NoPath) };
             let mut bounds = surveyor.quick_bounds(job)?;
             surveyor.strengthen(&mut bounds, job)?;

@@ -66,8 +66,8 @@ pub(super) fn run_flood<S>(
 
 /// A terrain as seen with keys that never change.
 pub(super) struct Fixed<'t, T> {
-    terrain: &'t T,
-    keys: KeySet,
+    pub(super) terrain: &'t T,
+    pub(super) keys: KeySet,
 }
 
 impl<T: Terrain> StateSpace for Fixed<'_, T> {

@@ -13,6 +13,9 @@ pub struct Walk {
 }
 
 impl Walk {
+    /// With room for the vectors to grow.
+    pub(super) const BYTES_A_STEP: usize = 2 * (size_of::<Cell>() + size_of::<u8>());
+
     /// Expands a path of [`Walkers`](super::space::Walkers) or [`Pickers`](super::space::Pickers)
     /// over `terrain`.
     pub fn retrace<S: Stance>(terrain: &impl Terrain, path: &[S]) -> Self {

@@ -11,14 +11,14 @@ mod tour;
 use cuts::Cuts;
 use key_order::KeyOrder;
 use manhattan::Manhattan;
-use search_core::{Heuristic, Reason, StateSpace, StepCost};
+use search_core::{Heuristic, Meter, Reason, StateSpace, StepCost};
 use subsets::{MOST_LANDMARKS, Subsets};
 use tour::Tour;
 
 use super::{
     job::Job,
     locks::Locks,
-    space::{Spot, Stance},
+    space::{Spot, Stance, Team},
     survey::{FAR, Survey},
 };
 use crate::{Goal, KeySet, Maze, Slot};
@@ -55,6 +55,8 @@ pub(super) struct Bounds {
     /// Whether there is one exit. On a grid, the walks between two cells are all even or all odd.
     has_parity: bool,
     errands: Errands,
+    /// They pay for the tables for as long as those last.
+    meters: [Meter; 2],
 }
 
 /// What is known of the keys that are still to be fetched.
@@ -78,9 +80,8 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     pub(super) fn new(terrain: &'s T, locks: &'s Locks) -> Option<Self> {
         let reach = locks.taking_all();
         (reach.goal() != 0).then(|| {
-            let is_keyless =
-                terrain.maze().goal() == Goal::Exit && locks.holding([0; _]).goal() != 0;
-            Self { terrain, locks, obtainable: reach.held(), is_keyless }
+            let surveyor = Self { terrain, locks, obtainable: reach.held(), is_keyless: false };
+            Self { is_keyless: surveyor.reaches_exit(KeySet::EMPTY), ..surveyor }
         })
     }
 
@@ -97,19 +98,22 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         }
     }
 
+    /// Whether `keys` are enough to get to an exit.
+    pub(super) fn reaches_exit(&self, keys: KeySet) -> bool {
+        self.terrain.maze().goal() == Goal::Exit && self.locks.each_walker(keys).goal() != 0
+    }
+
     /// The distance to an exit, for one flood.
     pub(super) fn quick_bounds(&self, job: &mut Job) -> Result<Bounds, Reason> {
         let maze = self.terrain.maze();
         let exits: Vec<_> = maze.exits().iter().map(|&exit| self.terrain.spot(exit)).collect();
-        let to_exit = match maze.goal() {
-            Goal::Exit => self.distances(std::slice::from_ref(&exits), job)?.remove(0),
-            Goal::Keys => Vec::new(),
-        };
-        Ok(Bounds {
-            to_exit,
-            has_parity: maze.goal() == Goal::Exit && exits.len() == 1,
-            ..Bounds::default()
-        })
+        let mut bounds = Bounds::default();
+        if maze.goal() == Goal::Exit {
+            bounds.has_parity = exits.len() == 1;
+            let flood = |job: &mut Job| Ok(self.distances(&[exits], job)?.remove(0));
+            (bounds.to_exit, bounds.meters[0]) = job.metered(flood)?;
+        }
+        Ok(bounds)
     }
 
     /// About how many floods [`strengthen`](Self::strengthen) takes.
@@ -127,10 +131,10 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     pub(super) fn strengthen(&self, bounds: &mut Bounds, job: &mut Job) -> Result<(), Reason> {
         let maze = self.terrain.maze();
         let sets = Subsets::set_count(self.obtainable).filter(|_| maze.starts().len() == 1);
-        bounds.errands = match sets {
-            Some(sets) => Errands::Subsets(Subsets::new(self, sets, &bounds.to_exit, job)?),
-            None => Errands::Shares(self.shares(&bounds.to_exit, job)?),
-        };
+        (bounds.errands, bounds.meters[1]) = job.metered(|job| match sets {
+            Some(sets) => Subsets::new(self, sets, &bounds.to_exit, job).map(Errands::Subsets),
+            None => self.shares(&bounds.to_exit, job).map(Errands::Shares),
+        })?;
         Ok(())
     }
 
@@ -187,7 +191,7 @@ impl<'s, T: Survey> Surveyor<'s, T> {
 
     fn distances(&self, sources: &[Vec<Spot>], job: &mut Job) -> Result<Vec<Vec<u32>>, Reason> {
         let (terrain, keys, limits) = (self.terrain, self.obtainable, job.flood_limits());
-        job.meter.charge(sources.len() * terrain.spot_count() * size_of::<u32>())?;
+        job.charge(sources.len() * terrain.spot_count() * size_of::<u32>())?;
         let flood = |spots: &Vec<Spot>| terrain.distances(spots.iter().copied(), keys, &limits);
         terrain
             .distances_at_once(sources, keys)
@@ -199,6 +203,12 @@ impl Bounds {
     /// The bound that sees no walls, for states whose spots are cells.
     pub(super) fn manhattan(maze: &Maze) -> Self {
         Self { errands: Errands::Manhattan(Manhattan::new(maze)), ..Self::default() }
+    }
+
+    /// That bound, for the walkers on their starts.
+    pub(super) fn at_first_sight(maze: &Maze) -> u32 {
+        let spots: Vec<_> = maze.starts().iter().map(|start| Spot(start.0)).collect();
+        Manhattan::new(maze).estimate(&Team::new(&spots, KeySet::EMPTY))
     }
 
     /// No walk from `state` to the goal has fewer steps. `None` says that there is no such walk.

@@ -5,7 +5,7 @@ mod rooms;
 
 use links::Links;
 use petgraph::{
-    graph::{DiGraph, NodeIndex},
+    graph::{DiGraph, Edge, NodeIndex},
     visit::EdgeRef,
 };
 use rooms::{FORKS_A_PORTAL, Rooms};
@@ -113,8 +113,11 @@ impl<'m> Draft<'m> {
 
     /// Builds the graph, within the limits of `job`.
     pub(super) fn finish(self, job: &mut Job) -> Result<Contraction<'m>, Reason> {
-        job.meter.charge(self.node_count * BYTES_A_NODE)?;
-        self.build(&job.flood_limits())
+        job.metered(|job| job.charge(self.node_count * BYTES_A_NODE))?;
+        let contraction = self.build(&job.flood_limits())?;
+        let (nodes, edges) = (contraction.graph.raw_nodes(), contraction.graph.raw_edges());
+        job.meter.charge(size_of_val(nodes) + size_of_val(edges))?;
+        Ok(contraction)
     }
 
     pub(super) fn build(self, limits: &Limits) -> Result<Contraction<'m>, Reason> {
@@ -148,10 +151,14 @@ impl<'m> Draft<'m> {
             }
         }
         if let Some(rooms) = &rooms {
+            let mut meter = limits.meter();
             rooms.crossings(maze, limits, |a, b, length| {
+                // Two edges, in a vector that doubles.
+                meter.charge(4 * size_of::<Edge<Passage>>())?;
                 let passage = Passage { length, needs: KeySet::EMPTY, first_step: None };
                 graph.add_edge(node(a), node(b), passage);
                 graph.add_edge(node(b), node(a), passage);
+                Ok(())
             })?;
         }
         for key in maze.keys().iter().filter(|key| useful.contains(key.slot)) {

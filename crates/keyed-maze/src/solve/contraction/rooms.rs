@@ -19,6 +19,8 @@ use crate::{
 pub(super) const FORKS_A_PORTAL: usize = 3;
 /// A room's distances take memory in the square of its portals.
 const MOST_PORTALS: usize = 2048;
+/// How long A* may look for the way across a room.
+const STRAIGHT_EXPANSIONS: u64 = 50_000;
 /// The bit, above the four directions, of a cell that is a portal.
 const PORTAL: u8 = 1 << 4;
 
@@ -139,10 +141,11 @@ impl Rooms {
         &self,
         maze: &Maze,
         limits: &Limits,
-        mut emit: impl FnMut(Cell, Cell, u32),
+        mut emit: impl FnMut(Cell, Cell, u32) -> Result<(), Reason>,
     ) -> Result<(), Reason> {
         let mut searcher = Searcher::dense(self.inner.len(), |cell: &Cell| cell.index());
         let (mut distances, mut by_distance, mut direct) = (Vec::new(), Vec::new(), Vec::new());
+        let mut meter = limits.meter();
         for Room { portals, cells, is_clear } in &self.rooms {
             let count = portals.len();
             // A transform passes over the whole maze, so it pays only for a room that is much of it.
@@ -152,6 +155,7 @@ impl Rooms {
                 })
                 .flatten();
             distances.clear();
+            meter.reserve(&mut distances, count * count)?;
             distances.resize(count * count, 0);
             for (a, &from) in portals.iter().enumerate().skip(1) {
                 let mut record = |b: usize, distance| {
@@ -196,7 +200,7 @@ impl Rooms {
                 direct
                     .iter()
                     .filter(|&&b| b < a)
-                    .for_each(|&b| emit(portals[a], portals[b], from_a[b]));
+                    .try_for_each(|&b| emit(portals[a], portals[b], from_a[b]))?;
             }
         }
         Ok(())
@@ -205,10 +209,15 @@ impl Rooms {
     /// Appends the cells after `from`, up to `to`, of a shortest way across their room.
     pub(super) fn retrace(&self, maze: &Maze, from: Cell, to: Cell, cells: &mut Vec<Cell>) {
         let target = maze.position(to);
-        let query = Query::new(Inside { maze, inner: &self.inner }, from)
-            .goal(|&cell| cell == to)
-            .heuristic(|&cell| maze.position(cell).manhattan(target));
-        let outcome = query.astar().run().expect("steps are never negative");
+        let query =
+            || Query::new(Inside { maze, inner: &self.inner }, from).goal(|&cell| cell == to);
+        // A* goes nearly straight through most rooms. In one that winds, BFS is smaller and quicker.
+        let mut straight = query().heuristic(|&cell| maze.position(cell).manhattan(target)).astar();
+        let outcome = straight
+            .advance(STRAIGHT_EXPANSIONS)
+            .transpose()
+            .unwrap_or_else(|| query().dense(self.inner.len(), |cell| cell.index()).bfs().run());
+        let outcome = outcome.expect("steps are never negative");
         cells.extend(&outcome.path().expect("a room is connected")[1..]);
     }
 }

@@ -5,6 +5,8 @@ use search_core::Unit;
 use super::{Spot, Terrain};
 use crate::{Cell, Direction, Gate, KeySet, Maze};
 
+const SEVERAL: u8 = u8::MAX;
+
 /// A maze cell by cell. Spot `i` is cell `i`.
 #[derive(Clone, Debug)]
 pub struct Floor<'m> {
@@ -12,8 +14,8 @@ pub struct Floor<'m> {
     gates: &'m [[Gate; 4]],
     /// What a step in each direction adds to a cell's number.
     offsets: [u32; 4],
-    /// The keys of each cell, as plain words so that the pages without a key are never written.
-    keys: Vec<u64>,
+    /// For each cell, zero for no key, a slot plus one for one key, or `SEVERAL`.
+    keys: Vec<u8>,
 }
 
 impl<'m> Floor<'m> {
@@ -21,7 +23,8 @@ impl<'m> Floor<'m> {
     pub fn new(maze: &'m Maze) -> Self {
         let mut keys = vec![0; maze.cell_count()];
         for key in maze.keys() {
-            keys[key.cell.index()] |= KeySet::from(key.slot).0;
+            let here = &mut keys[key.cell.index()];
+            *here = if *here == 0 { key.slot.index() as u8 + 1 } else { SEVERAL };
         }
         let offsets = Direction::ALL.map(|way| maze.step(Cell(0), way).0);
         Self { maze, gates: maze.gates(), offsets, keys }
@@ -53,7 +56,11 @@ impl Terrain for Floor<'_> {
 
     #[inline]
     fn keys_at(&self, spot: Spot) -> KeySet {
-        KeySet(self.keys[spot.index()])
+        match self.keys[spot.index()] {
+            0 => KeySet::EMPTY,
+            SEVERAL => self.maze.keys_at(self.cell(spot)),
+            number => KeySet(1 << (number - 1)),
+        }
     }
 
     #[inline(always)]
