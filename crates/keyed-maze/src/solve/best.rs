@@ -59,13 +59,14 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
         return finish::<S>(&surveyor, 0, job);
     }
     let draft = draft.with_rooms();
-    if !draft.shrinks() || draft.price() > 2 * surveyor.flood_count() * maze.cell_count() {
+    if !draft.shrinks() {
         return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
     }
     let allowance = draft.price() / Floor::FLOODED_AN_EXPANSION / ALLOWANCE_SHARE;
-    if is_keyless
-        && allowance > straight
+    let is_worth_a_try = allowance > if is_keyless { straight } else { surveyor.price() / 4 };
+    if is_worth_a_try
         && let Ok(mut bounds) = surveyor.quick_bounds(job)
+        && (is_keyless || surveyor.strengthen(&mut bounds, job).is_ok())
         && let Ok(verdict) = astar::<S>(&floor, &mut bounds, allowance, job)
     {
         return Ok(verdict);
@@ -88,22 +89,29 @@ fn finish<S: Stance>(
     let mut bounds = Bounds::default();
     let mut search = |job: &mut Job| {
         bounds = surveyor.quick_bounds(job)?;
-        if surveyor.is_keyless {
-            return astar::<S>(terrain, &mut bounds, usize::MAX, job);
+        if !surveyor.is_keyless {
+            if allowance > 0
+                && maze.goal() == Goal::Exit
+                && let Ok(verdict) = astar::<S>(terrain, &mut bounds, allowance, job)
+            {
+                return Ok(verdict);
+            }
+            if_affordable(surveyor.strengthen(&mut bounds, job))?;
         }
-        if allowance > 0
-            && maze.goal() == Goal::Exit
-            && let Ok(verdict) = astar::<S>(terrain, &mut bounds, allowance, job)
-        {
-            return Ok(verdict);
+        if let Some(price) = surveyor.perfect_price() {
+            if let Ok(verdict) = astar::<S>(terrain, &mut bounds, price / ALLOWANCE_SHARE, job) {
+                return Ok(verdict);
+            }
+            if_affordable(surveyor.perfect(&mut bounds, job))?;
         }
-        // Weaker bounds are still bounds, so only the search itself gives up for want of memory.
-        match surveyor.strengthen(&mut bounds, job) {
-            Ok(()) | Err(Reason::Memory) => astar::<S>(terrain, &mut bounds, usize::MAX, job),
-            Err(reason) => Err(reason),
-        }
+        astar::<S>(terrain, &mut bounds, usize::MAX, job)
     };
     search(job).inspect_err(|_| job.best_known = any_route::<S>(surveyor, &mut bounds, job))
+}
+
+/// Weaker bounds are still bounds, so only the search itself gives up for want of memory.
+fn if_affordable(prepared: Result<(), Reason>) -> Result<(), Reason> {
+    if prepared == Err(Reason::Memory) { Ok(()) } else { prepared }
 }
 
 fn astar<S: Stance>(

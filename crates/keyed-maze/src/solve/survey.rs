@@ -1,9 +1,10 @@
 //! Looking at a terrain as a whole, without regard to the order in which keys are found.
 
+use petgraph::graph::DiGraph;
 use search_core::{Limits, Query, Reason, Search, StateSpace, Verdict, algorithm::Algorithm};
 
 use super::{
-    Contraction, Searched,
+    Contraction, Passage, Place, Searched,
     regions::Regions,
     space::{Floor, Spot, Terrain},
     transform::Transform,
@@ -27,6 +28,11 @@ pub(super) trait Survey: Terrain + Sized {
     /// The regions that passages without a door make, and each other passage once, with the keys
     /// that it takes to go there and back.
     fn regions_and_doors(&self) -> (Regions, Vec<Door>);
+
+    /// The terrain as a graph, if it is one.
+    fn as_graph(&self) -> Option<&DiGraph<Place, Passage>> {
+        None
+    }
 
     /// The quickest search that visits spots by their distance.
     fn flood<'t>(
@@ -127,6 +133,10 @@ impl Survey for Floor<'_> {
 impl Survey for Contraction<'_> {
     const SEARCHED: Searched = Searched::Contracted;
     const FLOODED_AN_EXPANSION: usize = 2;
+
+    fn as_graph(&self) -> Option<&DiGraph<Place, Passage>> {
+        Some(self.graph())
+    }
 
     fn regions_and_doors(&self) -> (Regions, Vec<Door>) {
         let edges = self.graph().raw_edges().iter().filter(|edge| edge.source() < edge.target());

@@ -1,6 +1,7 @@
 //! Lower bounds on the steps that remain. Each solves an easier maze, in which doors stand open.
 
 mod cuts;
+mod exact;
 mod key_order;
 mod lines;
 mod manhattan;
@@ -9,10 +10,11 @@ mod subsets;
 mod tour;
 
 use cuts::Cuts;
+use exact::Exact;
 use key_order::KeyOrder;
 use manhattan::Manhattan;
 use search_core::{Heuristic, Meter, Reason, StateSpace, StepCost};
-use subsets::{MOST_LANDMARKS, Subsets};
+use subsets::{MOST_LANDMARKS, MOST_SLOTS, Subsets};
 use tour::Tour;
 
 use super::{
@@ -66,6 +68,7 @@ enum Errands {
     Nothing,
     Manhattan(Manhattan),
     Subsets(Subsets),
+    Exact(Exact),
     /// The shares of walkers who can never meet, which add up.
     Shares(Vec<Share>),
 }
@@ -123,19 +126,43 @@ impl<'s, T: Survey> Surveyor<'s, T> {
 
     /// About how many expansions of A* take as long as [`strengthen`](Self::strengthen) does.
     pub(super) fn price(&self) -> usize {
-        let table = Subsets::set_count(self.obtainable).unwrap_or(0) / 16;
+        let table = self.set_count().unwrap_or(0) / 16;
         self.flood_count() * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + table) + 100
     }
 
     /// Adds what the keys tell, for about one flood each.
     pub(super) fn strengthen(&self, bounds: &mut Bounds, job: &mut Job) -> Result<(), Reason> {
-        let maze = self.terrain.maze();
-        let sets = Subsets::set_count(self.obtainable).filter(|_| maze.starts().len() == 1);
-        (bounds.errands, bounds.meters[1]) = job.metered(|job| match sets {
+        (bounds.errands, bounds.meters[1]) = job.metered(|job| match self.set_count() {
             Some(sets) => Subsets::new(self, sets, &bounds.to_exit, job).map(Errands::Subsets),
             None => self.shares(&bounds.to_exit, job).map(Errands::Shares),
         })?;
         Ok(())
+    }
+
+    /// About how many expansions take as long as [`perfect`](Self::perfect), if that can be done.
+    pub(super) fn perfect_price(&self) -> Option<usize> {
+        Exact::price(self.terrain.as_graph()?, self.set_count()?)
+    }
+
+    /// Replaces the bounds by the true distances, if they have a [price](Self::perfect_price).
+    pub(super) fn perfect(&self, bounds: &mut Bounds, job: &mut Job) -> Result<(), Reason> {
+        let (terrain, maze) = (self.terrain, self.terrain.maze());
+        let Some((graph, sets)) = terrain.as_graph().zip(self.set_count()) else { return Ok(()) };
+        let (ends, wanted): (Vec<_>, _) = match maze.goal() {
+            Goal::Exit => {
+                (maze.exits().iter().map(|&exit| terrain.spot(exit)).collect(), KeySet::EMPTY)
+            }
+            Goal::Keys => ((0..terrain.spot_count() as u32).map(Spot).collect(), maze.all_keys()),
+        };
+        let exact = |job: &mut Job| Exact::new(graph, sets, ends.into_iter(), wanted, job);
+        (bounds.errands, bounds.meters[1]) = job.metered(|job| exact(job).map(Errands::Exact))?;
+        Ok(())
+    }
+
+    /// The key sets of a table over all of them, for one walker with few enough kinds of key.
+    fn set_count(&self) -> Option<usize> {
+        let (slots, walkers) = (self.obtainable.span(), self.terrain.maze().starts().len());
+        (slots <= MOST_SLOTS && walkers == 1).then(|| 1 << slots)
     }
 
     /// A bound for each crew, which is the walkers who can get to each other.
@@ -219,6 +246,7 @@ impl Bounds {
             Errands::Nothing => 0,
             Errands::Manhattan(manhattan) => manhattan.estimate(state),
             Errands::Subsets(subsets) => subsets.estimate(state.spot(0), state.keys()),
+            Errands::Exact(exact) => exact.estimate(state.spot(0), state.keys()),
             Errands::Shares(shares) => shares.iter_mut().fold(0, |sum: u32, share| {
                 sum.saturating_add(match share {
                     Share::Cuts(cuts) => cuts.estimate(state),

@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-const MOST_SLOTS: usize = 12;
+pub(super) const MOST_SLOTS: usize = 12;
 /// With more keys than this, the copies of a kind count as one landmark.
 pub(super) const MOST_LANDMARKS: usize = u128::BITS as usize;
 /// Floats have the quickest minimum, and are exact for whole numbers up to this.
@@ -52,11 +52,6 @@ pub(super) struct Subsets {
 }
 
 impl Subsets {
-    /// The sets in the table for a maze, if it has few enough kinds of key.
-    pub(super) fn set_count(obtainable: KeySet) -> Option<usize> {
-        (obtainable.span() <= MOST_SLOTS).then(|| 1 << obtainable.span())
-    }
-
     /// The table for one walker, over `sets` key sets.
     pub(super) fn new(
         surveyor: &Surveyor<impl Survey>,

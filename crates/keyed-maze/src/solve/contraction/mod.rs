@@ -108,7 +108,7 @@ impl<'m> Draft<'m> {
 
     /// About how many cells [`finish`](Self::finish) has to flood.
     pub(super) fn price(&self) -> usize {
-        self.rooms.as_ref().map_or(0, Rooms::price)
+        self.rooms.as_ref().map_or(0, |rooms| rooms.price(self.links.maze))
     }
 
     /// Builds the graph, within the limits of `job`.

@@ -10,7 +10,7 @@ use crate::{
     solve::{
         regions::Regions,
         survey::run_flood,
-        transform::Transform,
+        transform::{LANES, Transform},
         ways::{bit, doorless_ways},
     },
 };
@@ -111,12 +111,18 @@ impl Rooms {
         Self { inner, rooms: rooms.into_iter().flatten().collect(), outside }
     }
 
-    /// About how many cells it takes to flood them all from every portal.
-    pub(super) fn price(&self) -> usize {
-        let floods = |room: &Room| {
-            room.portals.len() * if room.is_clear { room.portals.len() } else { room.cells }
+    /// About how many cells a flood visits in the time that it takes to find all crossings.
+    pub(super) fn price(&self, maze: &Maze) -> usize {
+        let price = |room: &Room| {
+            let count = room.portals.len();
+            let measuring = match room.is_clear {
+                true => 0,
+                false if room.suits_transform(maze) => Transform::price(maze, count),
+                false => count * room.cells,
+            };
+            measuring + 2 * count * count
         };
-        self.rooms.iter().map(floods).sum()
+        self.rooms.iter().map(price).sum()
     }
 
     /// The number of nodes that a contraction with these rooms has.
@@ -146,10 +152,9 @@ impl Rooms {
         let mut searcher = Searcher::dense(self.inner.len(), |cell: &Cell| cell.index());
         let (mut distances, mut by_distance, mut direct) = (Vec::new(), Vec::new(), Vec::new());
         let mut meter = limits.meter();
-        for Room { portals, cells, is_clear } in &self.rooms {
+        for room @ Room { portals, is_clear, .. } in &self.rooms {
             let count = portals.len();
-            // A transform passes over the whole maze, so it pays only for a room that is much of it.
-            let transform = (!is_clear && Transform::suits(maze, count * cells / self.inner.len()))
+            let transform = (!is_clear && room.suits_transform(maze))
                 .then(|| {
                     Transform::new(maze, &self.inner, portals.iter().map(|&p| [p].into_iter()))
                 })
@@ -219,6 +224,13 @@ impl Rooms {
             .unwrap_or_else(|| query().dense(self.inner.len(), |cell| cell.index()).bfs().run());
         let outcome = outcome.expect("steps are never negative");
         cells.extend(&outcome.path().expect("a room is connected")[1..]);
+    }
+}
+
+impl Room {
+    /// A transform passes over the whole maze, so it pays only for a room that is much of it.
+    fn suits_transform(&self, maze: &Maze) -> bool {
+        Transform::suits(maze, self.portals.len().min(LANES) * self.cells / maze.cell_count())
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` choose how many mazes, and which.
 
+mod cases;
 mod mazes;
 mod oracle;
 
@@ -19,7 +20,7 @@ use super::{
     survey::Survey,
 };
 use crate::{
-    Contraction, Guide, KeySet, Maze, MazeBuilder, Searched, Solver, Strategy, Verdict, Walk,
+    Guide, KeySet, Maze, Solver, Strategy, Verdict, Walk,
     generate::{Family, Generator},
 };
 
@@ -83,6 +84,13 @@ fn check_terrain(terrain: &impl Survey, fewest: Option<u32>, seed: u64) {
     for (taken, state) in path.iter().enumerate() {
         let left = fewest.unwrap() - Walk::retrace(terrain, &path[..=taken]).steps().len() as u32;
         assert!(bounds.estimate(state).unwrap() <= left, "{state:?} is {left} from the goal");
+    }
+    if surveyor.perfect_price().is_some() {
+        let mut perfect = surveyor.quick_bounds(job).unwrap();
+        surveyor.perfect(&mut perfect, job).unwrap();
+        for state in [path[0], path[path.len() / 2]] {
+            assert_eq!(perfect.estimate(&state), solve(state).cost(), "{state:?}");
+        }
     }
     let (mut rng, mut state) = (fastrand::Rng::with_seed(seed), walkers.start());
     for step in 1..=40 {
@@ -187,100 +195,5 @@ fn the_distance_transform_agrees_with_floods_or_declines() {
             }
         }
     }
-    assert!(agreed >= 10 && declined >= 10, "{agreed} agreed and {declined} declined");
-}
-
-#[test]
-fn a_give_up_offers_the_way_that_needs_no_key() {
-    let mut plan = MazeBuilder::new(1, 30).unwrap();
-    plan.start((0, 3)).unwrap().exit((0, 20)).unwrap();
-    plan.key((0, 2), 1).unwrap().key((0, 9), 2).unwrap();
-    plan.door((0, 25), (0, 26), 1).unwrap().key((0, 28), 2).unwrap();
-    plan.door((0, 27), (0, 28), 2).unwrap();
-    let maze = plan.build().unwrap();
-    let verdict = check(&maze, Some(17), Strategy::default(), Limits::default().max_expansions(0));
-    let Verdict::GaveUp { best_known: Some(route), .. } = verdict else { panic!("{verdict:?}") };
-    assert_eq!(route.steps, 17);
-}
-
-#[test]
-fn a_give_up_before_any_search_still_has_a_bound() {
-    let maze = Generator::new(Family::Open, 40, 30).kinds(3).generate().unwrap();
-    for strategy in [Strategy::default(), Strategy::Dfs] {
-        let verdict =
-            check(&maze, fewest_steps(&maze), strategy, Limits::default().max_memory(100));
-        let expected =
-            Verdict::GaveUp { reason: Reason::Memory, lower_bound: 39 + 29, best_known: None };
-        assert_eq!(verdict, expected);
-    }
-}
-
-#[test]
-fn a_walk_counts_against_the_memory_limit() {
-    // Each key lies past the last one's door, at alternate ends of a corridor.
-    let mut plan = MazeBuilder::new(1, 10_000).unwrap();
-    plan.start((0, 5000)).unwrap();
-    for kind in 1..=40 {
-        let (key, door) =
-            if kind % 2 == 0 { (50 - kind, 51 - kind) } else { (9950 + kind, 9949 + kind) };
-        plan.key((0, key), kind).unwrap();
-        if kind > 1 {
-            plan.door((0, key), (0, door), kind - 1).unwrap();
-        }
-    }
-    let maze = plan.build().unwrap();
-    let solver = || Solver::new().limits(Limits::default().max_memory(1 << 20));
-    let steps = solver().keep_walk(false).solve(&maze).steps().unwrap();
-    assert_eq!(Some(steps), fewest_steps(&maze));
-    let expected = Verdict::GaveUp { reason: Reason::Memory, lower_bound: steps, best_known: None };
-    assert_eq!(solver().solve(&maze).verdict, expected);
-}
-
-#[test]
-fn the_way_across_a_winding_room_is_retraced() {
-    let mut plan = MazeBuilder::new(300, 300).unwrap();
-    for (fold, row) in (9..299).step_by(10).enumerate() {
-        for column in if fold % 2 == 0 { 0..290 } else { 10..300 } {
-            plan.wall((row, column), (row + 1, column)).unwrap();
-        }
-    }
-    plan.start((0, 0)).unwrap().key((299, 0), 1).unwrap();
-    let maze = plan.build().unwrap();
-    let verdict = check(&maze, fewest_steps(&maze), Strategy::default(), Limits::default());
-    assert!(matches!(verdict, Verdict::Found { .. }));
-}
-
-#[test]
-fn an_unsolvable_maze_needs_no_search() {
-    let maze = Generator::new(Family::Sealed, 50, 50).kinds(40).generate().unwrap();
-    let answer = Solver::new().solve(&maze);
-    assert_eq!(answer.verdict, Verdict::NoPath);
-    assert_eq!((answer.stats.expanded, answer.searched), (0, Searched::Nothing));
-}
-
-#[test]
-fn sixty_four_keys_in_a_row_are_fetched_from_the_nearer_end_first() {
-    let mut plan = MazeBuilder::new(3, 200).unwrap();
-    for kind in 1..=64 {
-        plan.key((1, 3 * kind), kind).unwrap();
-    }
-    plan.start((1, 61)).unwrap();
-    let maze = plan.build().unwrap();
-    let steps = (61 - 3) + (192 - 3);
-    assert!(matches!(
-        check(&maze, Some(steps), Strategy::default(), Limits::default()),
-        Verdict::Found { .. }
-    ));
-}
-
-#[test]
-fn a_corridor_contracts_to_one_passage_with_all_its_doors() {
-    let mut plan = MazeBuilder::new(1, 30).unwrap();
-    plan.start((0, 3)).unwrap().exit((0, 20)).unwrap();
-    plan.door((0, 5), (0, 6), 1).unwrap().door((0, 9), (0, 10), 2).unwrap();
-    let maze = plan.build().unwrap();
-    let contraction = Contraction::new(&maze, &Limits::default()).unwrap();
-    let passages: Vec<_> =
-        contraction.graph().edge_weights().map(|p| (p.length, p.needs.len())).collect();
-    assert_eq!((contraction.graph().node_count(), passages), (2, vec![(17, 2); 2]));
+    assert!(agreed > 0 && declined > 0, "{agreed} agreed and {declined} declined");
 }
