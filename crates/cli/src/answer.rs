@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use keyed_maze::{Cell, Walk};
 use search_core::{Outcome, Path, Reason, Stats};
 use serde::Serialize;
 
@@ -30,7 +31,7 @@ pub(crate) enum Steps {
     /// row-major cells that the moves lead through.
     Moves { names: Vec<String>, boards: Vec<Board>, trail: Vec<u32> },
     /// Row-major cells of a map: where each walker starts, and then who steps where.
-    Walk { columns: u32, starts: Vec<u32>, steps: Vec<(usize, u32)> },
+    Walk { columns: u32, starts: Vec<Cell>, walk: Walk },
 }
 
 /// A small board, row by row: each cell has its piece's name, or is empty, or is `#` for a wall.

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use clap::{Args, Parser};
 use keyed_maze::format::Legend;
 
 use crate::commands::Command;
+use crate::output;
 use crate::puzzle::Puzzle;
 use crate::puzzles::PUZZLES;
 use crate::strategy::{Algorithm, Heuristic};
@@ -22,10 +24,12 @@ Examples:
   statespace explain maze.txt                  Which keys matter, or why there is no way
 
 Exit status:
-  0  every case was answered, -1 included
-  1  a file could not be read or written, or a cluster peer was lost
-  2  bad usage or bad input
-  3  a limit ended a case, which is printed as ?";
+    0  every case was answered, -1 included
+    1  a file could not be read or written, or a cluster peer was lost
+    2  bad usage or bad input
+    3  a limit ended a case, which is printed as ?
+    4  compare found strategies that disagree
+  130  Ctrl-C ended the run";
 
 /// Finds shortest solutions to keyed mazes and other puzzles.
 ///
@@ -43,8 +47,21 @@ pub(crate) struct Cli {
 impl Cli {
     /// This process's command line. A judge gives no arguments, which takes no parser to read.
     pub(crate) fn read() -> Self {
-        if std::env::args_os().len() > 1 { Self::parse() } else { Self::default() }
+        if std::env::args_os().len() > 1 {
+            Self::try_parse().unwrap_or_else(|error| leave(&error))
+        } else {
+            Self::default()
+        }
     }
+}
+
+/// Prints a fault of usage, or the help or version that was asked for, and ends the process.
+fn leave(message: &clap::Error) -> ! {
+    if message.use_stderr() {
+        message.exit();
+    }
+    output::exit_on_failure(message.print().and_then(|()| io::stdout().flush()));
+    std::process::exit(0)
 }
 
 #[derive(Args, Default)]
@@ -71,12 +88,12 @@ pub(crate) struct InputArgs {
     /// The format of the files [default: edges or grid by the first line, movingai for .scen]
     #[arg(long, value_parser = formats())]
     pub(crate) format: Option<&'static Puzzle>,
-    /// What counts as solved: exit or keys for a grid, blank-first or blank-last for tiles
+    /// What counts as solved: exit for edges, exit or keys for a grid, blank-first or blank-last for tiles
     #[arg(long, value_parser = goals(), hide_possible_values = true)]
     pub(crate) goal: Option<String>,
     /// Other symbols for a grid's start, exit, wall and floor, as in start=A,exit=B,floor=space
     #[arg(long, value_name = "ROLE=SYMBOL,...")]
-    pub(crate) legend: Option<Legend>,
+    pub(crate) legend: Vec<Legend>,
     /// Turn a grid's start and the eight cells round it into four walled-off starts
     #[arg(long)]
     pub(crate) split_start: bool,
@@ -161,9 +178,12 @@ fn weight(text: &str) -> Result<f64, &'static str> {
 }
 
 /// A bare number is seconds, as for `timeout` and `sleep`.
-fn duration(text: &str) -> Result<Duration, String> {
-    match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
-    }
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    const LONGEST: Duration = Duration::from_hours(100 * 366 * 24);
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.filter(|&time| time <= LONGEST)
+        .ok_or("a time is from 0 to 100 years, as in 1.5s, 200ms or 2m")
 }

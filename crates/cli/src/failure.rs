@@ -63,9 +63,13 @@ impl Failure {
 
     /// A line of the input is at fault.
     pub(crate) fn at_line(line: u64, cause: impl Display) -> Self {
-        let mut failure = Self::usage(cause);
-        failure.0.line = Some(line);
-        failure
+        Self::usage(cause).on_line(line)
+    }
+
+    /// Names the line of the input that led to it.
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
     }
 
     /// Names the file, unless another one is named already.

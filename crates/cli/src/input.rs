@@ -3,18 +3,18 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, IsTerminal, Read};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::Subcommand;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use same_file::Handle;
 
 use crate::args::InputArgs;
-use crate::commands::Command;
 use crate::failure::{Failure, Status};
 use crate::puzzle::{Case, Cases, Puzzle, Source};
 use crate::puzzles::{self, PUZZLES};
-use crate::{interrupt, output};
+use crate::{commands, interrupt, output};
 
 /// The most text that is read to tell the format.
 const LONGEST_HEAD: usize = 1 << 20;
@@ -55,8 +55,16 @@ pub(crate) fn cases<T: Clone + Send>(
     args: &InputArgs,
     plan: impl Fn(&Puzzle) -> Result<T, Failure> + Send,
 ) -> impl Iterator<Item = Result<Item<T>, Failure>> + Send {
-    let stdin = args.files.is_empty().then_some(Path::new("-"));
-    let mut paths = args.files.iter().map(PathBuf::as_path).chain(stdin);
+    chosen_cases(args, None, plan)
+}
+
+/// The same or, if a case is `chosen`, that one of each file, which is then read no further.
+pub(crate) fn chosen_cases<T: Clone + Send>(
+    args: &InputArgs,
+    chosen: Option<NonZero<u64>>,
+    plan: impl Fn(&Puzzle) -> Result<T, Failure> + Send,
+) -> impl Iterator<Item = Result<Item<T>, Failure>> + Send {
+    let mut paths = paths(args);
     let mut current = None;
     std::iter::from_fn(move || {
         while !interrupt::happened() {
@@ -67,8 +75,16 @@ pub(crate) fn cases<T: Clone + Send>(
                     Err(failure) => return Some(Err(failure)),
                 },
             };
-            let item = file.next(args);
-            if !matches!(item, Some(Ok(_))) {
+            let item = match (file.next(args), chosen) {
+                (Some(Ok(_)), Some(chosen)) if file.origin.case < chosen.get() => continue,
+                (None, Some(chosen)) => {
+                    let last = file.origin.case - 1;
+                    let cause = format!("there is no case {chosen}: the file has only {last}");
+                    Some(Err(Failure::usage(cause).in_file(file.origin.file_name())))
+                }
+                (item, _) => item,
+            };
+            if chosen.is_some() || !matches!(item, Some(Ok(_))) {
                 current = None;
             }
             if item.is_some() {
@@ -77,6 +93,22 @@ pub(crate) fn cases<T: Clone + Send>(
         }
         None
     })
+}
+
+fn paths(args: &InputArgs) -> impl Iterator<Item = &Path> {
+    let stdin = args.files.is_empty().then_some(Path::new("-"));
+    args.files.iter().map(PathBuf::as_path).chain(stdin)
+}
+
+/// Whether the regular `file` is one of the inputs, under whatever name.
+pub(crate) fn includes(args: &InputArgs, file: &Path) -> bool {
+    let Ok(file) = Handle::from_path(file) else { return false };
+    // To open a named pipe would wait for its writer.
+    let handle = |path: &Path| match path {
+        _ if path == "-" => Handle::stdin().ok(),
+        _ => path.is_file().then(|| Handle::from_path(path).ok())?,
+    };
+    paths(args).filter_map(handle).any(|input| input == file)
 }
 
 /// Whether some input is a pipe or a terminal, whose next case may wait for the last answer.
@@ -120,10 +152,10 @@ impl<'a, T: Clone> OpenFile<'a, T> {
         };
         open().map_err(|failure: Failure| {
             let failure = failure.in_file(origin.file_name());
-            if failure.status() == Status::Io && Command::has_subcommand(&origin.file) {
-                return failure.help("a command comes before its options");
+            match (failure.status() == Status::Io).then(|| commands::hint(&origin.file)).flatten() {
+                Some(hint) => failure.help(hint),
+                None => failure,
             }
-            failure
         })
     }
 
@@ -171,11 +203,14 @@ fn check_options(puzzle: &Puzzle, args: &InputArgs) -> Result<(), Failure> {
         Err(Failure::usage(cause).help(format!("it is for --format {}", formats.join(" or "))))
     };
     match args.goal.as_deref() {
+        Some(_) if puzzle.goals.is_empty() => refuse("--goal", &|other| !other.goals.is_empty()),
         Some(goal) if !puzzle.goals.contains(&goal) => {
-            refuse(&format!("--goal {goal}"), &|other| other.goals.contains(&goal))
+            let (format, goals) = (puzzle.format, puzzle.goals.join(" or "));
+            let cause = format!("--goal {goal} does not fit the format {format}");
+            Err(Failure::usage(cause).help(format!("{format} takes --goal {goals}")))
         }
         _ if puzzle.has_legend => Ok(()),
-        _ if args.legend.is_some() => refuse("--legend", &|other| other.has_legend),
+        _ if !args.legend.is_empty() => refuse("--legend", &|other| other.has_legend),
         _ if args.split_start => refuse("--split-start", &|other| other.has_legend),
         _ => Ok(()),
     }
@@ -185,7 +220,7 @@ fn check_options(puzzle: &Puzzle, args: &InputArgs) -> Result<(), Failure> {
 pub(crate) fn open_text(path: Option<&Path>) -> io::Result<impl Read + Send + use<>> {
     let bytes: Box<dyn Read + Send> = match path {
         Some(path) if path.is_file() => Box::new(File::open(path)?),
-        Some(path) => Box::new(Stream(interrupt::waiting(|| File::open(path))?)),
+        Some(path) => Box::new(Stream(Some(interrupt::waiting(|| File::open(path))?))),
         None if stdin_is_file() => Box::new(io::stdin()),
         None => {
             if io::stdin().is_terminal() {
@@ -194,7 +229,7 @@ pub(crate) fn open_text(path: Option<&Path>) -> io::Result<impl Read + Send + us
                     "waiting for a puzzle on standard input: paste one and press {end}, or see --help"
                 ));
             }
-            Box::new(Stream(io::stdin()))
+            Box::new(Stream(Some(io::stdin())))
         }
     };
     Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
@@ -213,11 +248,18 @@ fn stdin_is_file() -> bool {
 }
 
 /// A pipe or a terminal, whose other end may wait for our answers before it sends more.
-struct Stream<R>(R);
+///
+/// It is dropped at its end, since a terminal that is asked again waits for another Ctrl-D.
+struct Stream<R>(Option<R>);
 
 impl<R: Read> Read for Stream<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        interrupt::waiting(|| self.0.read(buffer))
+        let Some(source) = &mut self.0 else { return Ok(0) };
+        let count = interrupt::waiting(|| source.read(buffer))?;
+        if count == 0 && !buffer.is_empty() {
+            self.0 = None;
+        }
+        Ok(count)
     }
 }
 
@@ -240,5 +282,25 @@ fn read_head(
         {
             return Ok((head.into(), puzzle));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives one entry a read, where an empty one is Ctrl-D.
+    struct Terminal(std::vec::IntoIter<&'static str>);
+
+    impl Read for Terminal {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.next().unwrap_or_default().as_bytes().read(buffer)
+        }
+    }
+
+    #[test]
+    fn the_first_ctrl_d_ends_the_input() {
+        let mut stream = Stream(Some(Terminal(vec!["@a\n", "", "more"].into_iter())));
+        assert_eq!([(); 3].map(|()| stream.read(&mut [0; 9]).unwrap()), [3, 0, 0]);
     }
 }

@@ -83,6 +83,11 @@ fn send(mut pending: MutexGuard<'_, Pending>) {
     let sent = stdout.write_all(&pending.bytes).and_then(|()| stdout.flush());
     pending.bytes.clear();
     drop((stdout, pending));
+    exit_on_failure(sent);
+}
+
+/// Ends the process if a write to standard output has failed: quietly for a closed pipe.
+pub(crate) fn exit_on_failure(sent: io::Result<()>) {
     match sent {
         Ok(()) => {}
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),

@@ -55,6 +55,11 @@ pub(crate) trait Case: Send + Sync {
     /// What counts as solved, as a phrase such as "slide the red car to the right edge".
     fn goal(&self) -> String;
 
+    /// Whether `file` is of a kind that the puzzle reads beside the files that it is given.
+    fn is_companion(&self, _file: &Path) -> bool {
+        false
+    }
+
     /// What `explore` and a cluster need, which a puzzle that offers `bfs` must have.
     fn breadth(&self) -> Option<&dyn Breadth> {
         None

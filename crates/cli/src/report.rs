@@ -1,22 +1,33 @@
 //! Turns an answer into the line that is printed for it, and the note that goes with it.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::time::Duration;
 
+use keyed_maze::{Cell, Walk};
 use search_core::Reason;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::answer::{Answer, Cost, Route, Steps, Verdict};
 use crate::failure::{self, Status};
 use crate::input::Origin;
-use crate::output;
+use crate::interrupt;
+use crate::output::{self, Stdout};
 use crate::strategy::{Strategy, name};
+
+/// The JSON of a longer walk is never held whole, since it is several times the walk's size.
+const LONGEST_HELD_WALK: usize = 1 << 16;
 
 /// An answer that is ready to print. Making it is kept apart from printing, which goes in order.
 pub(crate) struct Report {
-    line: Vec<u8>,
+    line: Line,
     note: Option<String>,
     pub(crate) gave_up: Option<Reason>,
+}
+
+enum Line {
+    Text(Vec<u8>),
+    /// What a [`Record`] is made of, to be written as it is printed.
+    Deferred(Box<(Origin, Strategy, Answer, Duration)>),
 }
 
 impl Report {
@@ -28,30 +39,58 @@ impl Report {
             Verdict::NoPath => line.extend(b"-1"),
             Verdict::GaveUp { .. } => line.push(b'?'),
         }
-        Self::new(line, origin, answer)
+        line.push(b'\n');
+        Self { line: Line::Text(line), note: note(origin, answer), gave_up: answer.gave_up() }
     }
 
     pub(crate) fn json(
         origin: &Origin,
         strategy: Strategy,
-        answer: &Answer,
+        answer: Answer,
         time: Duration,
     ) -> Self {
-        Self::new(to_json(&Record::new(origin, strategy, answer, time)), origin, answer)
-    }
-
-    fn new(mut line: Vec<u8>, origin: &Origin, answer: &Answer) -> Self {
-        line.push(b'\n');
-        let gave_up = answer.gave_up();
-        Self { line, note: gave_up.map(|_| format!("{origin}: {}", summary(answer))), gave_up }
+        let (note, gave_up) = (note(origin, &answer), answer.gave_up());
+        let line = match answer.steps() {
+            Some(Steps::Walk { walk, .. }) if walk.steps().len() > LONGEST_HELD_WALK => {
+                Line::Deferred(Box::new((origin.clone(), strategy, answer, time)))
+            }
+            _ => {
+                let mut line = to_json(&Record::new(origin, strategy, &answer, time));
+                line.push(b'\n');
+                Line::Text(line)
+            }
+        };
+        Self { line, note, gave_up }
     }
 
     pub(crate) fn print(self) {
-        output::write(&self.line);
+        match self.line {
+            Line::Text(line) => output::write(&line),
+            Line::Deferred(parts) => {
+                let (origin, strategy, answer, time) = *parts;
+                let record = Record::new(&origin, strategy, &answer, time);
+                serde_json::to_writer(BufWriter::new(Stdout), &record).expect(STRING_KEYS);
+                output::write(b"\n");
+            }
+        }
         if let Some(note) = &self.note {
             failure::raise(Status::GaveUp);
             output::note(note);
         }
+    }
+}
+
+fn note(origin: &Origin, answer: &Answer) -> Option<String> {
+    answer.gave_up().map(|_| format!("{origin}: {}", summary(answer)))
+}
+
+/// Why a search gave up, as a clause.
+pub(crate) fn cause(reason: Reason) -> String {
+    match reason {
+        Reason::Cancelled if !interrupt::happened() => {
+            "another process of the cluster was interrupted".to_owned()
+        }
+        _ => reason.to_string(),
     }
 }
 
@@ -69,14 +108,18 @@ pub(crate) fn summary(answer: &Answer) -> String {
             let best = best_known.as_ref().map(|route| {
                 format!("; the best one known costs {} and is not proven shortest", route.cost)
             });
-            let best = best.unwrap_or_default();
-            format!("gave up, as {reason}; any solution costs at least {lower_bound}{best}")
+            let bound = (f64::from(*lower_bound) > 0.0)
+                .then(|| format!("; any solution costs at least {lower_bound}"));
+            let [bound, best] = [bound, best].map(Option::unwrap_or_default);
+            format!("gave up, as {}{bound}{best}", cause(*reason))
         }
     }
 }
 
+const STRING_KEYS: &str = "every key of a record is a string";
+
 pub(crate) fn to_json(record: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(record).expect("every key of a record is a string")
+    serde_json::to_vec(record).expect(STRING_KEYS)
 }
 
 /// The JSON object of one answer.
@@ -122,8 +165,24 @@ struct BestKnownRecord<'a> {
 #[serde(rename_all = "lowercase")]
 enum StepsRecord<'a> {
     Moves(&'a [String]),
-    Path(Vec<[u32; 2]>),
-    Paths(Vec<Vec<[u32; 2]>>),
+    Path(PathRecord<'a>),
+    Paths(Vec<PathRecord<'a>>),
+}
+
+/// One walker's part of a walk, as `[row, column]` pairs from 1.
+struct PathRecord<'a> {
+    walk: &'a Walk,
+    walker: usize,
+    start: Cell,
+    columns: u32,
+}
+
+impl Serialize for PathRecord<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let own = self.walk.steps().filter(|&(walker, _)| walker == self.walker);
+        let cells = [self.start].into_iter().chain(own.map(|(_, cell)| cell));
+        serializer.collect_seq(cells.map(|Cell(at)| [at / self.columns + 1, at % self.columns + 1]))
+    }
 }
 
 impl<'a> Record<'a> {
@@ -171,10 +230,9 @@ impl<'a> StepsRecord<'a> {
     fn new(route: &'a Route) -> Option<Self> {
         Some(match route.steps.as_ref()? {
             Steps::Moves { names, .. } => Self::Moves(names),
-            Steps::Walk { columns, starts, steps } => {
-                let from_one = |cell: u32| [cell / columns + 1, cell % columns + 1];
-                let mut paths: Vec<_> = starts.iter().map(|&start| vec![from_one(start)]).collect();
-                steps.iter().for_each(|&(walker, cell)| paths[walker].push(from_one(cell)));
+            &Steps::Walk { columns, ref starts, ref walk } => {
+                let path = |(walker, &start)| PathRecord { walk, walker, start, columns };
+                let mut paths: Vec<_> = starts.iter().enumerate().map(path).collect();
                 if paths.len() == 1 { Self::Path(paths.remove(0)) } else { Self::Paths(paths) }
             }
         })

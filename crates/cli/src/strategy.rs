@@ -86,6 +86,7 @@ impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&name(&self.algorithm))?;
         match self.weight {
+            Some(weight @ 1e6..) => write!(f, " ({}, weight {weight:e})", name(&self.heuristic)),
             Some(weight) => write!(f, " ({}, weight {weight})", name(&self.heuristic)),
             None if self.algorithm.is_informed() => write!(f, " ({})", name(&self.heuristic)),
             None => Ok(()),

@@ -6,7 +6,7 @@ use keyed_maze::format::{
     Cause, EdgesReader, GridOptions, GridReader, ParseError, ReadError, WriteError,
     looks_like_grid, write_edges, write_grid,
 };
-use keyed_maze::generate::{Family, Generator};
+use keyed_maze::generate::{Family, GenerateError, Generator};
 use keyed_maze::{BuildError, Cell, Direction, Gate, Goal, Label, Layout, Maze, MazeBuilder};
 use proptest::prelude::*;
 
@@ -226,6 +226,7 @@ proptest! {
     ) {
         match Generator::new(family, rows, columns).kinds(kinds).copies(copies).seed(seed).generate() {
             Ok(maze) => prop_assert_eq!((maze.rows(), maze.columns()), (rows, columns)),
+            Err(GenerateError::NoKeys) => prop_assert_eq!((family, kinds), (Family::Quadrants, 0)),
             Err(error) => prop_assert!(error.to_string().contains("too small"), "{}", error),
         }
     }

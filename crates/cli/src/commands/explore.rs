@@ -13,7 +13,7 @@ use crate::failure::{self, Failure, Status};
 use crate::input::{self, Item, Origin};
 use crate::limits::Allowance;
 use crate::puzzle::{Keep, Run};
-use crate::report::{reason_name, to_json};
+use crate::report::{cause, reason_name, to_json};
 use crate::strategy::Algorithm;
 use crate::{cluster, output};
 
@@ -123,7 +123,8 @@ impl Count {
         if let Some(reason) = gave_up {
             failure::raise(Status::GaveUp);
             output::note(&format!(
-                "{origin}: gave up, as {reason}; states from depth {depths} on are not counted"
+                "{origin}: gave up, as {}; states from depth {depths} on are not counted",
+                cause(reason)
             ));
         }
     }

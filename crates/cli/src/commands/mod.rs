@@ -9,7 +9,7 @@ mod show;
 mod solve;
 mod study;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Subcommand};
 
 use crate::args::Cli;
 use crate::failure::Failure;
@@ -45,4 +45,17 @@ pub(crate) fn run(cli: &Cli) -> Result<(), Failure> {
         Some(Command::Completions(args)) => manual::completions(args),
         Some(Command::Man) => manual::man(),
     }
+}
+
+/// Advice for a `word` that names no file, if it seems to have been meant as a command.
+pub(crate) fn hint(word: &str) -> Option<String> {
+    let cli = Cli::command();
+    let names = cli.get_subcommands().map(clap::Command::get_name).chain(["solve"]);
+    let distance = |name| (strsim::osa_distance(name, &word.to_lowercase()), name);
+    let (_, name) = names.map(distance).filter(|(edits, name)| 3 * edits <= name.len()).min()?;
+    Some(match name {
+        "solve" => "solving takes no command: statespace FILE".to_owned(),
+        _ if name == word => "a command comes before its options".to_owned(),
+        _ => format!("did you mean the command {name}?"),
+    })
 }

@@ -35,7 +35,7 @@ pub(crate) fn run(args: &SolveArgs) -> Result<(), Failure> {
         (run.threads, run.peers, run.ticker.when_long) = (threads, peers, when_long);
         let answer = item.case.solve(item.plan, &mut run);
         if args.json {
-            Report::json(&item.origin, item.plan, &answer, run.ticker.elapsed())
+            Report::json(&item.origin, item.plan, answer, run.ticker.elapsed())
         } else {
             Report::plain(&item.origin, &answer)
         }

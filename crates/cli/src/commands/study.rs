@@ -39,18 +39,27 @@ impl StudyArgs {
         plan: impl Fn(&Puzzle) -> Result<T, Failure> + Send,
         mut study: impl FnMut(&Item<T>, bool) -> Result<Page, Failure>,
     ) -> Result<(), Failure> {
-        let (mut studied, mut failed) = (0, false);
-        for item in input::cases(&self.input, plan) {
+        let at_stake = out.filter(|&out| out != "-" && out.is_file());
+        let spare = |is_input: &dyn Fn(&Path) -> bool| match at_stake.filter(|out| is_input(out)) {
+            Some(out) => Err(Failure::usage("this is an input, which the output would overwrite")
+                .in_file(out.display())
+                .help("name another file for the output")),
+            None => Ok(()),
+        };
+        spare(&|out| input::includes(&self.input, out))?;
+        let mut studied = 0;
+        for item in input::chosen_cases(&self.input, self.case, plan) {
             let item = match item {
-                Ok(item) if self.case.is_none_or(|case| case.get() == item.origin.case) => item,
-                Ok(_) => continue,
+                Ok(item) => item,
                 Err(failure) => {
                     failure.report();
-                    failed = true;
                     continue;
                 }
             };
             studied += 1;
+            if studied == 1 {
+                spare(&|out| item.case.is_companion(out))?;
+            }
             if let Some(out) = out.filter(|_| studied == 2) {
                 output::note(&format!(
                     "{} has the first case; choose another with --case",
@@ -74,11 +83,6 @@ impl StudyArgs {
                 }
             }
         }
-        match self.case {
-            Some(case) if studied == 0 && !failed => {
-                Err(Failure::usage(format!("there is no case {case}")))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Keyed mazes, in the formats `edges` and `grid`.
 
 use keyed_maze::explain::Explanation;
-use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, ReadError};
+use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError};
 use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
 use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk, draw};
 use search_core::{Progress, Query, Reason, Stats};
@@ -35,7 +35,8 @@ pub(super) static GRID: Puzzle = Puzzle {
     heuristics: HEURISTICS,
     read: |source, args| {
         let mut options = GridOptions::default();
-        options.legend = args.legend.clone().unwrap_or_default();
+        options.legend = (args.legend.iter().try_fold(Legend::default(), Legend::merge))
+            .map_err(|error| Failure::usage(format!("in --legend, {error}")))?;
         options.goal =
             args.goal.as_ref().map(|goal| if goal == "keys" { Goal::Keys } else { Goal::Exit });
         options.split_start = args.split_start;
@@ -59,8 +60,12 @@ impl From<ReadError> for Failure {
             ReadError::Io(error) => return error.into(),
             ReadError::Parse(error) => *error,
         };
+        let has_commas = error.text().contains([',', ';']);
         let failure = Self::at_line(error.line, error.cause).quoting(error.excerpt, error.span);
         let help = match error.cause {
+            Cause::NotANumber { .. } if has_commas => {
+                "in the format edges, spaces part the numbers"
+            }
             Cause::UnknownSymbol { symbol: ' ', .. } => {
                 "if spaces are floor, add --legend floor=space"
             }
@@ -150,7 +155,7 @@ where
 {
     let query = Query::new(walkers, walkers.start()).goal(|state| walkers.is_goal(state));
     let floor = walkers.terrain();
-    let steps = |path: search_core::Path<S>| steps(floor.maze(), &Walk::retrace(floor, &path));
+    let steps = |path: search_core::Path<S>| steps(floor.maze(), Walk::retrace(floor, &path));
     Answer::new(run.bfs(query, Moves::OneWay), Searched::Cells.name(), steps)
 }
 
@@ -191,19 +196,13 @@ fn maze_strategy(strategy: Strategy) -> keyed_maze::Strategy {
     }
 }
 
-fn steps(maze: &Maze, walk: &Walk) -> Steps {
-    Steps::Walk {
-        columns: maze.columns(),
-        starts: maze.starts().iter().map(|cell| cell.0).collect(),
-        steps: walk.steps().map(|(walker, cell)| (walker, cell.0)).collect(),
-    }
+fn steps(maze: &Maze, walk: Walk) -> Steps {
+    Steps::Walk { columns: maze.columns(), starts: maze.starts().to_vec(), walk }
 }
 
 fn walked(answer: &Answer) -> Vec<(usize, Cell)> {
     match answer.steps() {
-        Some(Steps::Walk { steps, .. }) => {
-            steps.iter().map(|&(walker, cell)| (walker, Cell(cell))).collect()
-        }
+        Some(Steps::Walk { walk, .. }) => walk.steps().collect(),
         Some(Steps::Moves { trail, .. }) => trail.iter().map(|&cell| (0, Cell(cell))).collect(),
         None => Vec::new(),
     }
@@ -212,7 +211,7 @@ fn walked(answer: &Answer) -> Vec<(usize, Cell)> {
 fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {
     let route = |route: keyed_maze::Route| Route {
         cost: route.steps.into(),
-        steps: route.walk.map(|walk| steps(maze, &walk)),
+        steps: route.walk.map(|walk| steps(maze, walk)),
     };
     let verdict = match answer.verdict {
         keyed_maze::Verdict::Found { route: found, optimal } => {

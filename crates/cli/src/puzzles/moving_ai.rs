@@ -51,7 +51,7 @@ impl Atlas {
     fn solver_for(&mut self, scenario: &Scenario) -> Result<Arc<Solver>, Failure> {
         let Scenario { line, map: name, width, height, .. } = scenario;
         if !self.solvers.contains_key(name) {
-            let map = self.read_map(name, *line)?;
+            let map = self.find_map(name, *line)?;
             if self.cells > KEPT_CELLS {
                 (self.solvers, self.cells) = Default::default();
             }
@@ -69,17 +69,21 @@ impl Atlas {
     }
 
     /// Scenarios name their map with the folders that their author had, which may or may not be here.
-    fn read_map(&self, name: &str, line: usize) -> Result<Map, Failure> {
+    fn find_map(&self, name: &str, line: usize) -> Result<Map, Failure> {
         let named = self.folder.join(name.replace('\\', "/"));
         let beside = self.folder.join(named.file_name().unwrap_or_default());
         let Some(path) = [&beside, &named].into_iter().find(|path| path.is_file()) else {
-            let cause =
-                format!("the map of line {line} is missing: there is no {}", beside.display());
-            return Err(Failure::new(Status::Io, cause).help("put the map beside the .scen file"));
+            let cause = format!("the map is missing: there is no {}", beside.display());
+            return Err(Failure::new(Status::Io, cause)
+                .on_line(line as u64)
+                .help("put the map beside the .scen file"));
         };
-        let read = || Ok(Map::read(BufReader::new(open_text(Some(path))?))?);
-        read().map_err(|failure: Failure| failure.in_file(path.display()))
+        read_map(path).map_err(|failure| failure.in_file(path.display()))
     }
+}
+
+fn read_map(path: &Path) -> Result<Map, Failure> {
+    Ok(Map::read(BufReader::new(open_text(Some(path))?))?)
 }
 
 struct Journey {
@@ -120,6 +124,10 @@ impl Case for Journey {
 
     fn svg(&self, views: &[View]) -> Option<String> {
         map_picture::as_maze(self.solver.map(), self.start, self.goal).ok()?.svg(views)
+    }
+
+    fn is_companion(&self, file: &Path) -> bool {
+        read_map(file).is_ok()
     }
 
     fn goal(&self) -> String {

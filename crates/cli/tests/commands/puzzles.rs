@@ -42,8 +42,18 @@ fn scenarios_find_their_maps_beside_them() {
         ("", 0, ""),
         ("0 a.map 2 4 0 0 1 1 1", 2, "all.scen:4: a.map is 4 wide and 2 high"),
         ("0 b.map 2 1 0 0 1 0 1", 2, "b.map:5: '?' is not a cell"),
-        ("0 c.map 2 1 0 0 1 0 1", 1, "there is no c.map"),
+        ("0 c.map 2 1 0 0 1 0 1", 1, "all.scen:4: the map is missing: there is no c.map"),
     ] {
         solve("all.scen", &format!("{good}{last}")).gives(status, "1.414214\n-1\n").says(message);
+    }
+}
+
+#[test]
+fn tiles_may_be_pretty_printed() {
+    let (rows, flat) =
+        (json!([[1, 2, 3], [4, 5, 6], [7, 0, 8]]), json!([1, 2, 3, 4, 5, 6, 7, 0, 8]));
+    let by_rows = "[\n[1,2,3],\n[4,5,6],\n[7,0,8]\n]";
+    for board in [by_rows.to_owned(), format!("{rows:#}"), format!("```json\n{flat:#}\n```")] {
+        run("--format tiles --goal blank-last", format!("{board}\n{board}")).gives(0, "1\n1\n");
     }
 }

@@ -54,6 +54,12 @@ fn options_that_do_not_fit_are_refused() {
     run("--split-start", "1 1 0 0 0").gives(2, "").says("--format grid");
     run("--legend door=D", "@a").gives(2, "").says("no role");
     run("--json show", "").gives(1, "").says("a command comes before");
+    run("solve examples/castle.txt", "").gives(1, "72\n").says("takes no command");
+    run("comapre examples/castle.txt", "").gives(1, "72\n").says("the command compare?");
+    assert!(!run("maze", "").err.contains("help"));
+    run("--timeout 1e30", "@a").gives(2, "").says("0 to 100 years");
+    run("--weight 1e300", "@a").gives(0, "1\n").says("weight 1e300)");
+    run("--format tiles --goal exit", "").gives(2, "").says("takes --goal blank-first or");
 }
 
 #[test]
@@ -71,6 +77,8 @@ fn goals_and_legends_apply() {
     run("--goal keys", "a.@^").gives(0, "2\n");
     run("--goal exit", "a.@.").gives(0, "-1\n");
     run("--legend start=0,exit=1", "1 3\n0.1\n").gives(0, "2\n");
+    run("--legend exit=E --legend start=S", "S.a.E").gives(0, "4\n");
+    run("--legend exit=E --legend start=E", "E").gives(2, "").says("two roles");
     run("--split-start", "a...b\n..@..\n.....\n").gives(0, "2\n");
 }
 
@@ -129,6 +137,8 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn a_full_disk_is_an_error() {
     let full = std::fs::File::create("/dev/full").unwrap();
     finish(statespace("").stdout(full), "@a").gives(1, "").says("standard output");
+    let full = std::fs::File::create("/dev/full").unwrap();
+    finish(statespace("--help").stdout(full), "").gives(1, "").says("standard output");
 }
 
 #[cfg(unix)]
@@ -143,4 +153,27 @@ fn ctrl_c_keeps_the_answers_so_far() {
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     assert_eq!(answers.next().as_deref(), Some("?"));
     assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn mistyped_edges_are_not_taken_for_a_grid() {
+    run("", "2,2,0\n0\n0\n").gives(2, "").says("spaces part the numbers");
+    run("", "2 2 x\n0\n0\n").gives(2, "").says("expected the number of kinds of door");
+    run("", "# a maze\n2 2 0\n0\n0\n").gives(2, "").says(":1: expected the number of rows");
+    run("", "```text\n2 2 0\n0\n0\n```\n\n```\n1 2 0 0 0\n```").gives(0, "2\n1\n");
+}
+
+#[test]
+fn a_long_walk_is_written_whole_and_in_its_turn() {
+    let cases = run("--json", "1 2 0 0 0  1 70000 0 0 0  1 3 0 0 0").json();
+    assert_eq!(cases.len(), 3);
+    for (case, columns) in cases.iter().zip([2, 70_000, 3]) {
+        assert!(case["path"] == json!((1..=columns).map(|column| [1, column]).collect::<Vec<_>>()));
+    }
+}
+
+#[test]
+fn a_bound_of_zero_goes_unsaid() {
+    let ran = run("--max-memory 1", "@.a");
+    assert!(!ran.gives(3, "?\n").says("gave up").err.contains("at least"), "{}", ran.err);
 }

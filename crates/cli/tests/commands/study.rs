@@ -34,7 +34,7 @@ fn a_file_holds_one_case() {
     assert_eq!(heat.says("--case").out.matches("<use ").count(), 2);
     assert!(run("explain --case 2 --dot -", two).out.contains("key b"));
     assert!(run("show --case 2 --svg -", two).out.contains("&lt;stdin&gt;, case 2"));
-    run("show --case 3", two).gives(2, "").says("no case 3");
+    run("show --case 3", two).gives(2, "").says("<stdin>: there is no case 3: the file has only 2");
     assert_eq!(run("show --svg missing/out.svg", two).says("missing/out.svg").status, Some(1));
 }
 
@@ -78,6 +78,7 @@ fn a_family_has_the_same_answers_in_each_format_that_holds_it() {
     let doubled: Vec<_> = answers("dungeon", "edges").iter().map(|steps| 2 * steps).collect();
     assert!(doubled.len() == 5 && doubled == answers("dungeon", "grid"));
     run("generate quadrants --format edges", "").gives(2, "").says("first cell to the last");
+    run("generate quadrants --keys 0", "").gives(2, "").says("one kind of key");
     run("generate vault --size 5x5 --keys 9", "").gives(2, "").says("too small");
     run("generate open --size 99999x99999", "").gives(2, "").says("100 million");
 }
@@ -93,4 +94,45 @@ fn the_manuals_cover_the_options_of_every_command() {
     for command in ["", "compare", "show", "explain", "generate"] {
         assert!(run(&format!("{command} --help"), "").out.contains("Examples:"), "{command}");
     }
+}
+
+#[test]
+fn a_chosen_case_is_taken_from_each_file_and_no_more_is_read() {
+    let ran = run("show --case 1 - examples/castle.txt", "@a\n\n@?\n");
+    assert_eq!((ran.status, ran.out.matches(", case 1: ").count()), (Some(0), 2), "{}", ran.err);
+    let ran = run("show --case 2 examples/castle.txt -", "@a\n\n@b\n");
+    assert_eq!(ran.says("castle.txt: there is no case 2").status, Some(2));
+    assert!(ran.out.starts_with("<stdin>, case 2"));
+}
+
+#[test]
+fn no_input_is_overwritten() {
+    let folder = scratch("overwrite");
+    let files = [
+        ("a.txt", "@a\n"),
+        ("b.txt", "@b\n"),
+        ("a.map", "type octile\nheight 1\nwidth 2\nmap\n..\n"),
+        ("a.scen", "0 a.map 2 1 0 0 1 0 1\n"),
+    ];
+    for (name, text) in files {
+        std::fs::write(folder.join(name), text).unwrap();
+    }
+    std::fs::hard_link(folder.join("a.txt"), folder.join("link")).unwrap();
+    let status = |args| {
+        let stdin = std::fs::File::open(folder.join("b.txt")).unwrap();
+        statespace(args).current_dir(&folder).stdin(stdin).output().unwrap().status.code()
+    };
+    for args in [
+        "show a.txt --svg ./a.txt",
+        "compare a.txt --svg link",
+        "explain a.txt b.txt --dot b.txt",
+        "show --svg b.txt",
+        "show a.scen --svg a.map",
+    ] {
+        assert_eq!(status(args), Some(2), "{args}");
+    }
+    for (name, text) in files {
+        assert_eq!(std::fs::read_to_string(folder.join(name)).unwrap(), text);
+    }
+    assert_eq!(status("show a.txt --svg b.txt"), Some(0));
 }

@@ -36,6 +36,14 @@ fn in_mid_search(options: &str) -> [Process; 2] {
     processes
 }
 
+#[cfg(unix)]
+fn signal(process: &Process, name: &str) {
+    let kill = format!("kill -{name} {}", process.child.id());
+    let mut shell = std::process::Command::new("sh");
+    let sent = STARTING.lock().map(|_alone| shell.args(["-c", &kill]).status()).unwrap();
+    assert!(sent.unwrap().success());
+}
+
 #[test]
 fn counts_are_those_of_one_process() {
     let input = &*(WIDE.grid() + &TINY.grid());
@@ -91,10 +99,7 @@ fn a_killed_peer_ends_the_other() {
 #[test]
 fn a_frozen_peer_ends_the_other() {
     let [survivor, victim] = in_mid_search("--peer-timeout 4");
-    let stop = format!("kill -STOP {}", victim.child.id());
-    let mut shell = std::process::Command::new("sh");
-    let stopped = STARTING.lock().map(|_alone| shell.args(["-c", &stop]).status()).unwrap();
-    assert!(stopped.unwrap().success());
+    signal(&victim, "STOP");
     survivor.end().failure(1, "silent");
 }
 
@@ -118,4 +123,12 @@ fn bad_usage_is_refused_before_any_wait() {
     with("--process 0", &faulty).failure(2, &format!("{faulty}:2"));
     run("--process 0", "@a").failure(2, "--hosts");
     run("--threads 0", "@a").failure(2, "--threads");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_on_a_peer_is_named_as_the_cause() {
+    let [survivor, victim] = in_mid_search("");
+    signal(&victim, "INT");
+    survivor.end().failure(1, "another process of the cluster was interrupted");
 }

@@ -62,11 +62,11 @@ pub enum Cause {
     CutShort { expected: &'static str },
     #[error("unknown character {symbol:?} in column {column}")]
     UnknownSymbol { symbol: char, column: usize },
-    #[error("the rows differ in length: this one has {found} cells, and the first has {expected}")]
+    #[error("the rows differ in length: this one is {found} wide, and the first is {expected}")]
     RaggedRow { expected: usize, found: usize },
-    #[error("the size line says {expected} columns, but this row has {found}")]
+    #[error("the size line gives a width of {expected}, but this row is {found} wide")]
     WrongColumns { expected: usize, found: usize },
-    #[error("the size line says {expected} rows, but the maze has {found}")]
+    #[error("the size line gives a height of {expected}, but the maze is {found} high")]
     WrongRows { expected: usize, found: usize },
     #[error("the line is longer than a maze of 100 million cells allows")]
     LineTooLong,

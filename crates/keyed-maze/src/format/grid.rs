@@ -138,10 +138,10 @@ impl<R: Read> Iterator for GridReader<R> {
 }
 
 /// Tells from the head of an input whether it is a `grid` and not `edges`: whether its first line,
-/// after any size line, is more than numbers. `None` if `head` ends before that shows.
+/// after any size line, is more than numbers, even mistyped ones. `None` if `head` ends before that shows.
 pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
     let mut lines = head.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
-    let mut next_line = || lines.find(|line| !trim(line).is_empty());
+    let mut next_line = || lines.find(|line| !trim(line).is_empty() && !is_caption(trim(line)));
     let mut line = next_line()?;
     if size_line(trim(line)).is_some() {
         line = next_line()?;
@@ -152,10 +152,16 @@ pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
         word.iter().any(u8::is_ascii_digit) && word.iter().all(|b| b"0123456789+-.".contains(b))
     };
     let is_number = |word: &[u8]| word.iter().all(u8::is_ascii_digit);
-    match words(line).take(3).collect::<Vec<_>>()[..] {
-        [a, b, c] if [a, b, c].into_iter().all(is_numeric) => Some(false),
+    let numbers = |line| {
+        let fields = words(line).flat_map(|word| word.split(|byte| b",;".contains(byte)));
+        fields.take(3).filter(|field| is_numeric(field)).count()
+    };
+    match numbers(line) {
+        3 => Some(false),
         _ if !complete => None,
-        _ => Some(!words(line).all(is_number)),
+        2 => Some(false),
+        // No grid goes on with three numbers, so that is `edges` under a heading.
+        _ => Some(!words(line).all(is_number) && next_line().is_none_or(|next| numbers(next) < 3)),
     }
 }
 

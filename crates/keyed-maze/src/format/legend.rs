@@ -51,6 +51,25 @@ pub enum LegendError {
 }
 
 impl Legend {
+    /// The legend that has the characters of both.
+    ///
+    /// # Errors
+    /// If they give one character two roles.
+    pub fn merge(self, other: &Self) -> Result<Self, LegendError> {
+        other
+            .renamed
+            .iter()
+            .try_fold(self, |legend, &(character, role)| legend.with(character, role))
+    }
+
+    fn with(mut self, character: char, role: Symbol) -> Result<Self, LegendError> {
+        if self.renamed.iter().any(|&(known, other)| known == character && other != role) {
+            return Err(LegendError::TwoRoles(character));
+        }
+        self.renamed.push((character, role));
+        Ok(self)
+    }
+
     pub(super) fn names(&self, role: Symbol) -> bool {
         self.renamed.iter().any(|&(_, named)| named == role)
     }
@@ -88,10 +107,7 @@ impl FromStr for Legend {
                 "comma" => ',',
                 one => one.parse().map_err(|_| LegendError::NotASymbol(symbol.into()))?,
             };
-            if legend.renamed.iter().any(|&(known, other)| known == character && other != role) {
-                return Err(LegendError::TwoRoles(character));
-            }
-            legend.renamed.push((character, role));
+            legend = legend.with(character, role)?;
         }
         Ok(legend)
     }

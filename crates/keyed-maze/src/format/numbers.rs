@@ -65,12 +65,14 @@ impl<R: Read> Numbers<R> {
         Ok(record)
     }
 
-    /// Skips blanks, and tells whether anything follows them.
+    /// Skips blanks and Markdown fences, and tells whether anything follows them.
     pub(super) fn more(&mut self) -> io::Result<bool> {
         self.last_seen = None;
-        let mut skipped = 0;
+        let (mut skipped, mut in_fence) = (0, false);
         loop {
-            while let Some(length) = leading_blank(&self.source.unread()[skipped..]) {
+            while let rest @ [first, ..] = &self.source.unread()[skipped..] {
+                in_fence = *first == b'`' || in_fence && first.is_ascii_alphabetic();
+                let Some(length) = leading_blank(rest).or(in_fence.then_some(1)) else { break };
                 skipped += length;
             }
             if begins_whole_character(&self.source.unread()[skipped..]) {

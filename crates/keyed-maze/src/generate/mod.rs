@@ -102,6 +102,9 @@ pub enum GenerateError {
     /// The family needs what this says.
     #[error("the maze is too small: this family needs {0}")]
     TooSmall(&'static str),
+    /// The family's goal is to collect keys, and there are none.
+    #[error("this family needs at least one kind of key, since its goal is to collect them")]
+    NoKeys,
 }
 
 /// An endless supply of mazes of one family and size. The same settings give the same mazes.

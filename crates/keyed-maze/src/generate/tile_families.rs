@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::keys::Placement;
 use super::tree::{Edge, Tree, edges, positions};
-use super::{Draft, Generator, require};
+use super::{Draft, GenerateError, Generator, require};
 use crate::{Goal, MazeBuilder, Position};
 
 impl Generator {
@@ -54,7 +54,10 @@ impl Generator {
     /// Four trees of tunnels that meet only in the open 3x3 centre. The goal is to collect the keys,
     /// which can be done whether or not the start is split.
     pub(super) fn quadrants(&mut self, mut maze: MazeBuilder) -> Draft {
-        require(self.rows >= 5 && self.columns >= 5 && self.kinds > 0, "5x5 cells and a key")?;
+        if self.kinds == 0 {
+            return Err(GenerateError::NoKeys);
+        }
+        require(self.rows >= 5 && self.columns >= 5, "5x5 cells")?;
         let centre = Position { row: (self.rows - 1) / 4 * 2, column: (self.columns - 1) / 4 * 2 };
         let mut floor = vec![false; (self.rows * self.columns) as usize];
         let columns = self.columns;

@@ -22,7 +22,7 @@ pub enum FormatError {
     #[error("{0:?} is not a cell: land is '.', 'G' or 'S', water 'W', and '@', 'O' and 'T' block")]
     Symbol(char),
     /// A row's length is not the map's width.
-    #[error("the map's width is {width}, but this row has {found} cells")]
+    #[error("the map's width is {width}, but this row is {found} wide")]
     Width {
         /// As the header has it.
         width: u16,

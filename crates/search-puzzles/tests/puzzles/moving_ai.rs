@@ -166,7 +166,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("height 9000\nwidth 9000\nmap", "line 3: a map has 1 to 65535"),
         ("height 0\nwidth 1\nmap", "line 3: a map has 1 to 65535"),
         ("height 1\nwidth 2\nmap\n.é", "line 4: 'é' is not a cell"),
-        ("height 1\nwidth 2\nmap\n...", "line 4: the map's width is 2, but this row has 3"),
+        ("height 1\nwidth 2\nmap\n...", "line 4: the map's width is 2, but this row is 3 wide"),
         ("height 2\nwidth 1\nmap\n.", "line 4: the map's height is 2"),
         ("height 1\nwidth 1\nmap\n.\n.", "line 5: the map's height is 1"),
         (&".".repeat(1 << 21), "line 1 is longer"),

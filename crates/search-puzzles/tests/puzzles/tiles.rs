@@ -190,7 +190,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("\n", "line 1: the input has no board"),
         ("0 1 2 3 4 5 6 7 8\n1 2 x", "line 2: \"x\" is not a tile"),
         ("1 2 3 4 5 6 7 0", "line 1: a line has 9, 16 or 25 numbers"),
-        ("1 2 3\n4 5 6\n\n7 8 0", "line 3: row 3 of this 3x3 board has 0 numbers"),
+        ("1 2 3\n4 5 6\n\n7 8 0", "line 3: row 3 of this 3x3 board needs 3 numbers, but has 0"),
         ("1 2 3 4 5 6 7 8 9", "line 1: tile 9 is not on this board"),
         ("1 2 3 4 5 6 7 7 0", "line 1: the board has 7 twice"),
     ] {

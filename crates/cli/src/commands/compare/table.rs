@@ -75,9 +75,10 @@ fn cost(verdict: &Verdict) -> String {
 /// The gist of a row, to stand under a heat map.
 pub(super) fn caption(answer: &Answer) -> String {
     let lead = if answer.route().is_some() { "cost " } else { "" };
+    let states = if answer.stats.expanded == 1 { "state" } else { "states" };
     let space = if answer.searched == "contracted" { " of the contracted maze" } else { "" };
     format!(
-        "{lead}{}; expanded {} states{space}",
+        "{lead}{}; expanded {} {states}{space}",
         cost(&answer.verdict),
         grouped(answer.stats.expanded)
     )
