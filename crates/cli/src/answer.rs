@@ -29,7 +29,7 @@ pub(crate) struct Route {
 pub(crate) enum Steps {
     /// The name of each move and, if boards were wanted, the board after it or, on a map, the
     /// row-major cells that the moves lead through.
-    Moves { names: Vec<String>, boards: Vec<Board>, trail: Vec<u32> },
+    Moves { names: Vec<String>, boards: Vec<Board>, trail: Vec<Cell> },
     /// Row-major cells of a map: where each walker starts, and then who steps where.
     Walk { columns: u32, starts: Vec<Cell>, walk: Walk },
 }
@@ -39,6 +39,8 @@ pub(crate) enum Steps {
 pub(crate) struct Board {
     pub(crate) columns: usize,
     pub(crate) cells: Vec<String>,
+    /// The red piece, which is to leave by the right edge.
+    pub(crate) red: Option<&'static str>,
 }
 
 impl Answer {

@@ -25,6 +25,9 @@ pub(crate) struct View<'a> {
 /// The most boards in one picture. Of a longer solution, only the names of the moves go on.
 const MOST_BOARDS: usize = 200;
 
+/// In pixels, the side of a cell.
+const CELL: usize = 24;
+
 /// The start, and each move with the board after it.
 fn frames<'a>(start: Option<&'a Board>, answer: &'a Answer) -> Vec<(String, &'a Board)> {
     let mut frames: Vec<_> = start.map(|board| ("start".to_owned(), board)).into_iter().collect();
@@ -70,9 +73,8 @@ pub(crate) fn moves_as_text(answer: &Answer, screen: Screen) -> String {
     if names.is_empty() { text } else { text + &line + "\n" }
 }
 
-/// The boards as a self-contained SVG picture, with the cells that each move changed picked out.
+/// The boards as a self-contained SVG picture, with the piece that each move slid picked out.
 pub(crate) fn boards_as_svg(start: &Board, view: &View) -> String {
-    const CELL: usize = 24;
     const ACROSS: usize = 8;
     let frames = frames(Some(start), view.answer);
     let frame_width = start.columns.max(4) * CELL + 20;
@@ -91,29 +93,56 @@ pub(crate) fn boards_as_svg(start: &Board, view: &View) -> String {
     for (index, (title, board)) in frames.iter().enumerate() {
         let (left, top) = (20 + index % ACROSS * frame_width, 82 + index / ACROSS * frame_height);
         _ = write!(svg, "<text x=\"{left}\" y=\"{}\">{}</text>", top - 6, escape(title));
-        let before = &frames[index.saturating_sub(1)].1.cells;
-        for (at, piece) in board.cells.iter().enumerate() {
-            let (x, y) = (left + at % board.columns * CELL, top + at / board.columns * CELL);
-            let moved =
-                || board.cells.iter().zip(before).any(|(now, was)| now == piece && was != piece);
-            let fill = match piece.as_str() {
-                "" => "#f3f4f6",
-                "#" => "#57606a",
-                _ if moved() => "#fdba74",
-                _ => "#bfdbfe",
-            };
-            _ = write!(
-                svg,
-                "<rect x=\"{x}\" y=\"{y}\" width=\"23\" height=\"23\" rx=\"2\" fill=\"{fill}\"/>\
-                 <text x=\"{}.5\" y=\"{}\" text-anchor=\"middle\">{}</text>",
-                x + 11,
-                y + 16,
-                escape(piece.trim_matches('#')),
-            );
-        }
-        svg.push('\n');
+        let pieces = pieces_as_svg(board, frames[index.saturating_sub(1)].1);
+        _ = writeln!(svg, "<g transform=\"translate({left} {top})\">{pieces}</g>");
     }
     svg + "</svg>\n"
+}
+
+/// The floor, each piece as one shape, and the red one's way out.
+fn pieces_as_svg(board: &Board, before: &Board) -> String {
+    let Board { columns, cells, red } = board;
+    let (width, height) = (columns * CELL, cells.len() / columns * CELL);
+    let mut svg = format!(
+        "<rect width=\"{width}\" height=\"{height}\" fill=\"#f3f4f6\" stroke=\"#8c959f\"/>"
+    );
+    for (first, piece) in cells.iter().enumerate().filter(|(_, piece)| !piece.is_empty()) {
+        let is_wall = piece == "#";
+        if !is_wall && cells[..first].contains(piece) {
+            continue;
+        }
+        let last =
+            cells.iter().rposition(|cell| cell == piece).filter(|_| !is_wall).unwrap_or(first);
+        let (x, y) = (first % columns * CELL + 2, first / columns * CELL + 2);
+        let [wide, high] = [last % columns - first % columns, last / columns - first / columns]
+            .map(|more| (more + 1) * CELL - 4);
+        let moved = [first, last].iter().any(|&at| before.cells[at] != *piece);
+        let is_red = *red == Some(piece);
+        let (fill, ink) = match (is_wall, is_red, moved) {
+            (true, ..) => ("#57606a", "none"),
+            (_, true, _) => ("#dc2626", "#fff"),
+            (.., true) => ("#fdba74", "#1f2328"),
+            _ => ("#bfdbfe", "#1f2328"),
+        };
+        _ = write!(
+            svg,
+            "<rect x=\"{x}\" y=\"{y}\" width=\"{wide}\" height=\"{high}\" rx=\"4\" fill=\"{fill}\" \
+             stroke=\"{}\"/><text x=\"{}\" y=\"{}\" text-anchor=\"middle\" fill=\"{ink}\">{}</text>",
+            if moved { "#1f2328" } else { "none" },
+            x + wide / 2,
+            y + high / 2 + 5,
+            escape(piece.trim_matches('#')),
+        );
+        if is_red {
+            _ = write!(
+                svg,
+                "<path fill=\"{fill}\" d=\"M{} {}l9 7-9 7z\"><title>exit</title></path>",
+                width + 2,
+                y + 3
+            );
+        }
+    }
+    svg
 }
 
 fn escape(text: &str) -> String {

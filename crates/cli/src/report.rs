@@ -104,9 +104,15 @@ pub(crate) fn summary(answer: &Answer) -> String {
             format!("a solution costs {}, which is not proven shortest", route.cost)
         }
         Verdict::NoPath => "there is no solution".to_owned(),
+        Verdict::GaveUp { reason, lower_bound, best_known: Some(Route { cost, .. }) }
+            if cost == lower_bound =>
+        {
+            let found = format!("a solution of cost {cost} was found past the limit");
+            format!("gave up, as {}; {found}, and none is shorter", cause(*reason))
+        }
         Verdict::GaveUp { reason, lower_bound, best_known } => {
             let best = best_known.as_ref().map(|route| {
-                format!("; the best one known costs {} and is not proven shortest", route.cost)
+                format!("; the best solution known costs {} and is not proven shortest", route.cost)
             });
             let bound = (f64::from(*lower_bound) > 0.0)
                 .then(|| format!("; any solution costs at least {lower_bound}"));
@@ -247,5 +253,26 @@ pub(crate) fn reason_name(reason: Reason) -> &'static str {
         Reason::Time => "time",
         Reason::Cancelled => "interrupted",
         _ => "cost",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_give_up_says_only_what_it_knows() {
+        for (bound, best, words) in [
+            (0_u32, None, ""),
+            (5, None, "; any solution costs at least 5"),
+            (0, Some(7_u32), "; the best solution known costs 7 and is not proven shortest"),
+            (7, Some(7), "; a solution of cost 7 was found past the limit, and none is shorter"),
+        ] {
+            let (reason, lower_bound) = (Reason::Time, bound.into());
+            let best_known = best.map(|cost| Route { cost: cost.into(), steps: None });
+            let verdict = Verdict::GaveUp { reason, lower_bound, best_known };
+            let answer = Answer { verdict, stats: search_core::Stats::default(), searched: "none" };
+            assert_eq!(summary(&answer), format!("gave up, as {reason}{words}"));
+        }
     }
 }

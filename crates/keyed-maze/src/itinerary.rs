@@ -2,7 +2,34 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Cell, Direction, Label, Maze};
+use crate::{Cell, Direction, Gate, Label, Layout, Maze, Walk};
+
+/// The steps of a walk, borrowed from a [`Walk`] or from the cells that a lone walker steps onto.
+/// The default is no steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Steps<'a> {
+    walk: Option<&'a Walk>,
+    lone: &'a [Cell],
+}
+
+impl<'a> From<Option<&'a Walk>> for Steps<'a> {
+    fn from(walk: Option<&'a Walk>) -> Self {
+        Self { walk, lone: &[] }
+    }
+}
+
+impl<'a> From<&'a [Cell]> for Steps<'a> {
+    fn from(lone: &'a [Cell]) -> Self {
+        Self { walk: None, lone }
+    }
+}
+
+impl Steps<'_> {
+    /// Each step, as a walker and the cell stepped onto.
+    pub(crate) fn iter(self) -> impl Iterator<Item = (usize, Cell)> {
+        self.walk.into_iter().flat_map(Walk::steps).chain(self.lone.iter().map(|&cell| (0, cell)))
+    }
+}
 
 /// The first time that a walk stands on a kind of key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,10 +53,10 @@ pub(crate) struct Stride {
     pub(crate) to: Cell,
 }
 
-/// Each step, given as a walker and the cell stepped onto, with the cell that it leaves.
-pub(crate) fn strides(maze: &Maze, steps: &[(usize, Cell)]) -> impl Iterator<Item = Stride> {
+/// Each step, with the cell that it leaves.
+pub(crate) fn strides(maze: &Maze, steps: Steps) -> impl Iterator<Item = Stride> {
     let mut at = maze.starts().to_vec();
-    (steps.iter()).map(move |&(walker, to)| Stride {
+    (steps.iter()).map(move |(walker, to)| Stride {
         walker,
         from: std::mem::replace(&mut at[walker], to),
         to,
@@ -45,14 +72,14 @@ impl Stride {
 }
 
 /// The kinds of key that a walk takes, in order.
-pub(crate) fn pickups(maze: &Maze, steps: &[(usize, Cell)]) -> Vec<Pickup> {
+pub(crate) fn pickups(maze: &Maze, steps: Steps) -> Vec<Pickup> {
     let mut lying: HashMap<Cell, Vec<Label>> = HashMap::new();
     for (cell, label) in maze.labelled_keys() {
         lying.entry(cell).or_default().push(label);
     }
     let starts = maze.starts().iter().enumerate().map(|(walker, &cell)| (0, (walker, cell)));
     let (mut held, mut pickups) = (HashSet::new(), Vec::new());
-    for (after, (walker, cell)) in starts.chain((1..).zip(steps.iter().copied())) {
+    for (after, (walker, cell)) in starts.chain((1..).zip(steps.iter())) {
         let new = lying.remove(&cell).into_iter().flatten().filter(|&label| held.insert(label));
         pickups.extend(new.map(|label| Pickup { label, cell, after, walker }));
     }
@@ -61,8 +88,18 @@ pub(crate) fn pickups(maze: &Maze, steps: &[(usize, Cell)]) -> Vec<Pickup> {
 
 /// Every door: its kind, and its cell twice or the two cells that it stands between.
 pub(crate) fn doors(maze: &Maze) -> impl Iterator<Item = (Label, [Cell; 2])> {
-    let between = maze.layout() == crate::Layout::Edges;
-    maze.cells().flat_map(move |cell| {
+    /// Stretches of this many cells are passed over at once if they have no door.
+    const STRETCH: usize = 256;
+    let between = maze.layout() == Layout::Edges;
+    let (gates, per_cell) =
+        if between { (maze.gates().as_flattened(), 4) } else { (maze.tiles(), 1) };
+    let gates = if maze.slot_count() == 0 { &[] } else { gates };
+    let has_door =
+        |gates: &[Gate]| gates.iter().fold(false, |any, gate| any | gate.slot().is_some());
+    let stretches = (0..).step_by(STRETCH).zip(gates.chunks(STRETCH * per_cell));
+    let stretches = stretches.filter(move |(_, gates)| has_door(gates));
+    let cells = stretches.flat_map(move |(first, gates)| (first..).take(gates.len() / per_cell));
+    cells.map(Cell).flat_map(move |cell| {
         let edge = |way| (maze.gate(cell, way), maze.step(cell, way));
         let edges =
             [Direction::Down, Direction::Right].map(edge).into_iter().filter(move |_| between);

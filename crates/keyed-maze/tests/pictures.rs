@@ -1,18 +1,21 @@
 //! Explanations and pictures.
 
+use std::time::Duration;
+
 use keyed_maze::draw::{self, Panel, Terminal};
 use keyed_maze::explain::{Explanation, Role};
 use keyed_maze::format::{EdgesReader, GridOptions, GridReader};
 use keyed_maze::generate::{Family, Generator};
-use keyed_maze::{Cell, Label, Maze, MazeBuilder, Solver, Strategy};
+use keyed_maze::{Label, Maze, MazeBuilder, Solver, Strategy, Walk};
 use proptest::prelude::*;
+use search_core::{Limits, Reason};
 
 fn grid(text: &str) -> Maze {
     GridReader::new(text.as_bytes(), GridOptions::default()).next().unwrap().unwrap()
 }
 
-fn steps(maze: &Maze) -> Vec<(usize, Cell)> {
-    Solver::new().solve(maze).walk().into_iter().flat_map(|walk| walk.steps()).collect()
+fn walk(maze: &Maze) -> Option<Walk> {
+    Solver::new().solve(maze).walk().cloned()
 }
 
 fn explained(maze: &Maze) -> Explanation<'_> {
@@ -59,13 +62,13 @@ fn a_terminal_shows_a_walk_that_doubles_back() {
         .next()
         .unwrap()
         .unwrap();
-    let text = Terminal::new(80).draw(&maze, &steps(&maze));
+    let text = Terminal::new(80).draw(&maze, walk(&maze).as_ref());
     assert_eq!(text.lines().nth(1), Some("██k9@──────k7D7^ ██"));
     let maze = grid("a..@.A^");
-    let text = Terminal::new(80).draw(&maze, &steps(&maze));
+    let text = Terminal::new(80).draw(&maze, walk(&maze).as_ref());
     assert_eq!(text.lines().next(), Some("a═════@───A─^"));
     assert!(
-        !text.contains('\x1b') && Terminal::new(80).colour(true).draw(&maze, &[]).contains('\x1b')
+        !text.contains('\x1b') && Terminal::new(80).colour(true).draw(&maze, None).contains('\x1b')
     );
 }
 
@@ -73,11 +76,45 @@ fn a_terminal_shows_a_walk_that_doubles_back() {
 fn large_mazes_give_bounded_pictures() {
     for (family, rows, columns) in [(Family::Dungeon, 700, 700), (Family::Doors, 1, 200_000)] {
         let maze = Generator::new(family, rows, columns).kinds(4).generate().unwrap();
-        let steps = steps(&maze);
-        let text = Terminal::new(100).draw(&maze, &steps);
+        let walk = walk(&maze);
+        let text = Terminal::new(100).draw(&maze, walk.as_ref());
         assert!(text.lines().count() < 70 && text.lines().all(|line| line.chars().count() <= 100));
-        assert!(draw::svg(&maze, &[Panel::new("").walk(&steps)]).len() < 2 << 20);
+        assert!(draw::svg(&maze, &[Panel::new("").walk(walk.as_ref())]).len() < 2 << 20);
     }
+}
+
+#[test]
+fn a_legend_lists_only_what_the_maze_has() {
+    for (map, legend) in [("@.b", "@ start   b key"), ("@C^", "@ start   ^ exit   C door")] {
+        assert_eq!(Terminal::new(80).draw(&grid(map), None).lines().nth(1), Some(legend));
+    }
+}
+
+#[test]
+fn marks_in_one_cell_stand_side_by_side() {
+    let maze = EdgesReader::new("1 2 0  0  1  1 1 7".as_bytes()).next().unwrap().unwrap();
+    let picture = draw::svg(&maze, &[Panel::new("")]);
+    for x in [9, 27] {
+        assert!(picture.contains(&format!(r#"cx="{x}.0" cy="18.0" r="9.0""#)), "{picture}");
+    }
+}
+
+#[test]
+fn an_explanation_keeps_to_the_limits() {
+    let large = Generator::new(Family::Dungeon, 300, 300).kinds(3).generate().unwrap();
+    let late = Limits::default().timeout(Duration::ZERO);
+    for (limits, reason) in
+        [(Limits::default().max_memory(1 << 16), Reason::Memory), (late.clone(), Reason::Time)]
+    {
+        let explanation = Explanation::new(&large, &mut Solver::new().limits(limits));
+        assert_eq!((explanation.cut_short(), explanation.roles()), (Some(reason), &[][..]));
+        let text = explanation.to_string();
+        assert!(text.contains("not examined") && !text.contains("no solution"), "{text}");
+        assert!(!explanation.dot().contains("->"));
+    }
+    let small = grid("@aA^");
+    let explanation = Explanation::new(&small, &mut Solver::new().limits(late));
+    assert_eq!(explanation.roles(), [(Label(1), Role::Mandatory)]);
 }
 
 #[test]
@@ -123,10 +160,10 @@ proptest! {
             prop_assert_eq!(steps_without(&maze, label), expected, "{:?}", role);
         }
         prop_assert!(explanation.dot().starts_with("digraph"));
-        let steps = steps(&maze);
+        let walk = walk(&maze);
         for width in [20, 80] {
-            prop_assert!(Terminal::new(width).draw(&maze, &steps).contains('@'));
+            prop_assert!(Terminal::new(width).draw(&maze, walk.as_ref()).contains('@'));
         }
-        prop_assert!(!draw::svg(&maze, &[Panel::new("").walk(&steps).heat(&[0, 3])]).contains("NaN"));
+        prop_assert!(!draw::svg(&maze, &[Panel::new("").walk(walk.as_ref()).heat(&[0, 3])]).contains("NaN"));
     }
 }

@@ -111,21 +111,17 @@ impl Case for Maze {
     }
 
     fn text(&self, answer: &Answer, screen: Screen) -> String {
-        draw::Terminal::new(screen.width).colour(screen.colour).draw(self, &walked(answer))
+        text(self, &[], answer, screen)
     }
 
     fn svg(&self, views: &[View]) -> Option<String> {
-        let walks: Vec<_> = views.iter().map(|view| walked(view.answer)).collect();
-        let panels = views.iter().zip(&walks).map(|(view, walk)| {
-            let heat = view.heat.as_deref().unwrap_or_default();
-            draw::Panel::new(&view.title).caption(&view.caption).walk(walk).heat(heat)
-        });
-        Some(draw::svg(self, &panels.collect::<Vec<_>>()))
+        Some(svg(self, &[], views))
     }
 
     fn explain(&self, strategy: Strategy, run: &mut Run) -> Account {
         let explanation = with_solver(strategy, run, |solver| Explanation::new(self, solver));
-        let gave_up = matches!(explanation.answer().verdict, keyed_maze::Verdict::GaveUp { .. });
+        let gave_up = explanation.cut_short().is_some()
+            || matches!(explanation.answer().verdict, keyed_maze::Verdict::GaveUp { .. });
         Account { text: explanation.to_string(), dot: Some(explanation.dot()), gave_up }
     }
 }
@@ -200,11 +196,25 @@ fn steps(maze: &Maze, walk: Walk) -> Steps {
     Steps::Walk { columns: maze.columns(), starts: maze.starts().to_vec(), walk }
 }
 
-fn walked(answer: &Answer) -> Vec<(usize, Cell)> {
+/// Draws `maze`, with `water` in the row-major cells for which that holds.
+pub(super) fn text(maze: &Maze, water: &[bool], answer: &Answer, screen: Screen) -> String {
+    draw::Terminal::new(screen.width).colour(screen.colour).water(water).draw(maze, walked(answer))
+}
+
+/// The same as SVG, once for each view.
+pub(super) fn svg(maze: &Maze, water: &[bool], views: &[View]) -> String {
+    let panels = views.iter().map(|view| {
+        let panel = draw::Panel::new(&view.title).caption(&view.caption).water(water);
+        panel.walk(walked(view.answer)).heat(view.heat.as_deref().unwrap_or_default())
+    });
+    draw::svg(maze, &panels.collect::<Vec<_>>())
+}
+
+fn walked(answer: &Answer) -> draw::Steps<'_> {
     match answer.steps() {
-        Some(Steps::Walk { walk, .. }) => walk.steps().collect(),
-        Some(Steps::Moves { trail, .. }) => trail.iter().map(|&cell| (0, Cell(cell))).collect(),
-        None => Vec::new(),
+        Some(Steps::Walk { walk, .. }) => Some(walk).into(),
+        Some(Steps::Moves { trail, .. }) => trail.as_slice().into(),
+        None => draw::Steps::default(),
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use search_puzzles::moving_ai::{Map, Point, Scenario, Solver, read_scenarios};
 
-use super::{classic, map_picture};
+use super::{classic, map_picture, maze};
 use crate::answer::{Answer, Cost, Steps, Verdict};
 use crate::failure::{Failure, Status};
 use crate::input::open_text;
@@ -118,12 +118,14 @@ impl Case for Journey {
 
     fn text(&self, answer: &Answer, screen: Screen) -> String {
         let maze = map_picture::as_maze(self.solver.map(), self.start, self.goal);
-        let map = maze.map(|maze| maze.text(answer, screen)).unwrap_or_default();
+        let water = map_picture::water(self.solver.map());
+        let map = maze.map(|maze| maze::text(&maze, &water, answer, screen)).unwrap_or_default();
         map + &picture::moves_as_text(answer, screen)
     }
 
     fn svg(&self, views: &[View]) -> Option<String> {
-        map_picture::as_maze(self.solver.map(), self.start, self.goal).ok()?.svg(views)
+        let maze = map_picture::as_maze(self.solver.map(), self.start, self.goal).ok()?;
+        Some(maze::svg(&maze, &map_picture::water(self.solver.map()), views))
     }
 
     fn is_companion(&self, file: &Path) -> bool {

@@ -58,7 +58,7 @@ impl Jam {
             letter => String::from(letter),
         };
         let cells = drawing.lines().flat_map(str::chars).map(name).collect();
-        Board { columns: drawing.lines().count(), cells }
+        Board { columns: drawing.lines().count(), cells, red: Some("A") }
     }
 }
 

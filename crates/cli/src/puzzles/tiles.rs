@@ -73,7 +73,7 @@ impl Shuffle {
 
 fn picture(tiles: &[u8]) -> Board {
     let name = |&tile: &u8| if tile == 0 { String::new() } else { tile.to_string() };
-    Board { columns: tiles.len().isqrt(), cells: tiles.iter().map(name).collect() }
+    Board { columns: tiles.len().isqrt(), cells: tiles.iter().map(name).collect(), red: None }
 }
 
 impl Case for Shuffle {

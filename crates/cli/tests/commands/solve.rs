@@ -171,9 +171,3 @@ fn a_long_walk_is_written_whole_and_in_its_turn() {
         assert!(case["path"] == json!((1..=columns).map(|column| [1, column]).collect::<Vec<_>>()));
     }
 }
-
-#[test]
-fn a_bound_of_zero_goes_unsaid() {
-    let ran = run("--max-memory 1", "@.a");
-    assert!(!ran.gives(3, "?\n").says("gave up").err.contains("at least"), "{}", ran.err);
-}

@@ -136,3 +136,29 @@ fn no_input_is_overwritten() {
     }
     assert_eq!(status("show a.txt --svg b.txt"), Some(0));
 }
+
+#[test]
+fn water_is_drawn_as_water() {
+    let folder = scratch("water");
+    std::fs::write(folder.join("a.map"), "type octile\nheight 1\nwidth 5\nmap\n.WW.T\n").unwrap();
+    let mut show = statespace("show --format movingai --svg a.svg");
+    let ran = finish(show.current_dir(&folder), "0 a.map 5 1 0 0 3 0 0\n");
+    assert_eq!(
+        ran.out.lines().skip(1).collect::<Vec<_>>(),
+        ["@ ~~~~^ ██", "@ start   ^ exit   ~ water"]
+    );
+    let picture = std::fs::read_to_string(folder.join("a.svg")).unwrap();
+    assert!(
+        picture.contains(r#""water" transform="scale(36)"><path opacity="1.00" d="M1 0h2v1h-2z""#)
+    );
+}
+
+#[test]
+fn each_vehicle_is_one_shape_and_the_red_one_has_an_exit() {
+    let picture =
+        run("show --format rush-hour --svg -", "ooCoooooCoooAACooooooooooooooooooooo").out;
+    let red_car = r##"width="44" height="20" rx="4" fill="#dc2626""##;
+    for part in [red_car, r#"width="20" height="68""#, "<title>exit</title>"] {
+        assert_eq!(picture.matches(part).count(), 3, "{part}");
+    }
+}

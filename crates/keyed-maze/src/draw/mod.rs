@@ -1,6 +1,5 @@
 //! Pictures of a maze and a walk through it, for a terminal and as SVG.
 //!
-//! A walk is given as its steps: each is a walker's number and the cell that they step onto.
 //! A large maze is drawn in blocks of cells, so that no picture grows without bound.
 //!
 //! ```
@@ -8,9 +7,9 @@
 //! use keyed_maze::{Solver, draw};
 //!
 //! let maze = Generator::new(Family::Rooms, 9, 19).kinds(2).generate()?;
-//! let steps: Vec<_> = Solver::new().solve(&maze).walk().unwrap().steps().collect();
-//! print!("{}", draw::Terminal::new(80).draw(&maze, &steps));
-//! let picture = draw::svg(&maze, &[draw::Panel::new("Two keys").walk(&steps)]);
+//! let answer = Solver::new().solve(&maze);
+//! print!("{}", draw::Terminal::new(80).draw(&maze, answer.walk()));
+//! let picture = draw::svg(&maze, &[draw::Panel::new("Two keys").walk(answer.walk())]);
 //! assert!(picture.starts_with("<svg"));
 //! # Ok::<(), keyed_maze::generate::GenerateError>(())
 //! ```
@@ -23,3 +22,5 @@ mod terminal;
 
 pub use svg::{Panel, svg};
 pub use terminal::Terminal;
+
+pub use crate::itinerary::Steps;

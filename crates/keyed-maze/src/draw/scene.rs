@@ -1,8 +1,8 @@
 //! What every kind of picture shows: the things that stand in a maze, and its cells in blocks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use crate::itinerary::{self, Pickup};
+use crate::itinerary::{self, Pickup, Steps};
 use crate::{Cell, Direction, Gate, Goal, Label, Layout, Maze};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,28 +26,29 @@ pub(super) struct Mark {
 
 /// Everything that stands in the maze, with the most important last so that it is drawn on top.
 /// Of what the walk does not use, all is left out if there is more than `room` for.
-pub(super) fn marks(
-    maze: &Maze,
-    steps: &[(usize, Cell)],
-    pickups: &[Pickup],
-    room: usize,
-) -> Vec<Mark> {
+pub(super) fn marks(maze: &Maze, steps: Steps, pickups: &[Pickup], room: usize) -> Vec<Mark> {
     let mark = |thing, cells, used| Mark { thing, cells, used, turn: None };
-    let opened: HashSet<[Cell; 2]> = itinerary::strides(maze, steps)
-        .filter(|stride| stride.door(maze).is_some())
-        .map(|step| match maze.layout() {
-            Layout::Edges => [step.from.min(step.to), step.from.max(step.to)],
-            Layout::Tiles => [step.to; 2],
+    let opened: BTreeMap<[Cell; 2], Label> = itinerary::strides(maze, steps)
+        .filter_map(|step| {
+            let cells = match maze.layout() {
+                Layout::Edges => [step.from.min(step.to), step.from.max(step.to)],
+                Layout::Tiles => [step.to; 2],
+            };
+            Some((cells, step.door(maze)?))
         })
         .collect();
-    let doors = itinerary::doors(maze)
-        .map(|(label, cells)| mark(Thing::Door(label), cells, opened.contains(&cells)));
+    let mut doors: Vec<_> = itinerary::doors(maze).take(room.saturating_add(1)).collect();
+    if doors.len() > room {
+        doors = opened.iter().map(|(&cells, &label)| (label, cells)).collect();
+    }
+    let doors = (doors.into_iter())
+        .map(|(label, cells)| mark(Thing::Door(label), cells, opened.contains_key(&cells)));
     let turns: HashMap<_, _> = pickups.iter().map(|key| (key.cell, key.label)).zip(1..).collect();
     let keys = maze.labelled_keys().into_iter().map(|(cell, label)| {
         let turn = turns.get(&(cell, label)).copied();
         Mark { turn, ..mark(Thing::Key(label), [cell; 2], turn.is_some()) }
     });
-    let end = steps.last().map_or(maze.starts()[0], |&(_, cell)| cell);
+    let end = steps.iter().last().map_or(maze.starts()[0], |(_, cell)| cell);
     let exits = maze.exits().iter().filter(|_| maze.goal() == Goal::Exit);
     let exits = exits.map(|&cell| mark(Thing::Exit, [cell; 2], cell == end));
 
@@ -65,6 +66,19 @@ pub(super) fn marks(
     let starts = maze.starts().iter().map(|&cell| mark(Thing::Start, [cell; 2], true));
     marks.splice(keys_from..keys_from, starts);
     marks
+}
+
+/// The kinds of thing that the maze has, each with an example and its word, for a legend.
+pub(super) fn legend(maze: &Maze) -> impl Iterator<Item = (Thing, &'static str)> {
+    const DOORS_SEEN: usize = 1000;
+    let key = maze.labelled_keys().into_iter().map(|(_, label)| label).min();
+    let door = itinerary::doors(maze).take(DOORS_SEEN).map(|(label, _)| label).min();
+    let exit = (maze.goal() == Goal::Exit).then_some(Thing::Exit);
+    let things = [Some(Thing::Start), exit, key.map(Thing::Key), door.map(Thing::Door)];
+    things
+        .into_iter()
+        .zip(["start", "exit", "key", "door"])
+        .filter_map(|(thing, word)| Some((thing?, word)))
 }
 
 /// A maze's cells, gathered into blocks.
@@ -94,26 +108,37 @@ impl<'m> Blocks<'m> {
         [at.row as usize / self.size[0], at.column as usize / self.size[1]]
     }
 
-    /// The mean of `value` over each block's cells, row by row.
-    pub(super) fn means(self, value: impl Fn(Cell) -> f64) -> Vec<f64> {
-        let mut sums = vec![(0.0, 0.0); self.rows * self.columns];
-        for cell in self.maze.cells() {
-            let [row, column] = self.of(cell);
-            let (sum, count) = &mut sums[row * self.columns + column];
-            *sum += value(cell);
-            *count += 1.0;
+    /// For each block, row by row, the mean of `value` over its cells' entries in `table`. Those
+    /// past the table's end count as 0.
+    pub(super) fn means<T>(self, table: &[T], value: impl Fn(&T) -> u32) -> Vec<f64> {
+        let sides = [self.maze.rows(), self.maze.columns()].map(|cells| cells as usize);
+        let mut sums = vec![0_u64; self.rows * self.columns];
+        for (row, entries) in table.chunks(sides[1]).take(sides[0]).enumerate() {
+            let sums = &mut sums[row / self.size[0] * self.columns..];
+            for (sum, run) in sums.iter_mut().zip(entries.chunks(self.size[1])) {
+                *sum += run.iter().map(|entry| u64::from(value(entry))).sum::<u64>();
+            }
         }
-        sums.into_iter().map(|(sum, count)| sum / count).collect()
+        let side = |axis: usize, at: usize| self.size[axis].min(sides[axis] - at * self.size[axis]);
+        let cells = |block| side(0, block / self.columns) * side(1, block % self.columns);
+        sums.into_iter().enumerate().map(|(block, sum)| sum as f64 / cells(block) as f64).collect()
     }
 
     /// How much of each block is wall, from 0 to 1.
     pub(super) fn walls(self) -> Vec<f64> {
-        let maze = self.maze;
-        let walled = |cell, way| f64::from(maze.gate(cell, way) == Gate::WALL);
-        self.means(|cell| match maze.layout() {
-            Layout::Tiles => f64::from(maze.tile(cell) == Gate::WALL),
-            Layout::Edges => (walled(cell, Direction::Down) + walled(cell, Direction::Right)) / 4.0,
-        })
+        let wall = |&gate: &Gate| u32::from(gate == Gate::WALL);
+        if self.maze.layout() == Layout::Tiles {
+            return self.means(self.maze.tiles(), wall);
+        }
+        let walls = |gates: &[Gate; 4]| {
+            wall(&gates[Direction::Down as usize]) + wall(&gates[Direction::Right as usize])
+        };
+        self.means(self.maze.gates(), walls).into_iter().map(|walls| walls / 4.0).collect()
+    }
+
+    /// Whether each block is water for the most part, given whether each cell is.
+    pub(super) fn flooded(self, water: &[bool]) -> impl Iterator<Item = bool> + use<> {
+        self.means(water, |&wet| wet.into()).into_iter().map(|share| share >= 0.5)
     }
 
     /// A line that says what a block is, unless it is a cell.

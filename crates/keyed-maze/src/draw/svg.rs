@@ -2,20 +2,21 @@
 
 use std::fmt::Write;
 
-use super::scene::Thing;
+use super::scene::{self, Thing};
 use super::svg_map::{self, HEAT_LEVELS, Map};
-use crate::itinerary::{self, Pickup};
-use crate::{Cell, Goal, Maze};
+use crate::Maze;
+use crate::itinerary::{self, Pickup, Steps};
 
 /// The picture has a ground of its own, so it reads on any page, and a dark one for dark themes.
 const STYLE: &str = "text{font-family:system-ui,Helvetica,Arial,sans-serif;fill:#1f2328}\
 .ground{fill:#fff;stroke:#d0d7de}.floor{fill:#f3f4f6}.wall{fill:#57606a}\
 .fence{fill:none;stroke:#32383f;stroke-linecap:square}.ink{fill:#1f2328}.paper{fill:#fff}\
 .rim{stroke:#fff}.soft{fill:#59636e}.tag{fill:#fff}.tag,.mid{text-anchor:middle;font-weight:700}\
-.route{fill:none;stroke-linejoin:round;stroke-linecap:round}.plain{stroke:#0a7d73}.heat{fill:#f97316}\
+.route{fill:none;stroke-linejoin:round;stroke-linecap:round}.plain{stroke:#0a7d73}\
+.heat{fill:#f97316}.water{fill:#a5d8ff}\
 @media(prefers-color-scheme:dark){text,.ink{fill:#e6edf3}.ground{fill:#0d1117;stroke:#30363d}\
 .floor{fill:#161b22}.wall{fill:#484f58}.fence{stroke:#8b949e}.paper{fill:#0d1117}\
-.rim{stroke:#0d1117}.soft{fill:#9198a1}.plain{stroke:#2dd4bf}}";
+.rim{stroke:#0d1117}.soft{fill:#9198a1}.plain{stroke:#2dd4bf}.water{fill:#14406b}}";
 
 const MARGIN: f64 = 18.0;
 const LINE: f64 = 24.0;
@@ -28,14 +29,15 @@ const MOST_LISTED: usize = 128;
 pub struct Panel<'a> {
     title: &'a str,
     caption: &'a str,
-    steps: &'a [(usize, Cell)],
+    steps: Steps<'a>,
+    water: &'a [bool],
     heat: &'a [u32],
 }
 
 impl<'a> Panel<'a> {
     /// The bare maze under a title.
     pub fn new(title: &'a str) -> Self {
-        Self { title, caption: "", steps: &[], heat: &[] }
+        Self { title, caption: "", steps: Steps::default(), water: &[], heat: &[] }
     }
 
     /// Adds a line under the title.
@@ -44,8 +46,13 @@ impl<'a> Panel<'a> {
     }
 
     /// Adds the walk of these steps.
-    pub fn walk(self, steps: &'a [(usize, Cell)]) -> Self {
-        Self { steps, ..self }
+    pub fn walk(self, steps: impl Into<Steps<'a>>) -> Self {
+        Self { steps: steps.into(), ..self }
+    }
+
+    /// Paints as water the cells, by index, for which `water` holds.
+    pub fn water(self, water: &'a [bool]) -> Self {
+        Self { water, ..self }
     }
 
     /// Adds a heat map of the states expanded in each cell, by the cell's index.
@@ -82,9 +89,10 @@ pub fn svg(maze: &Maze, panels: &[Panel]) -> String {
             "<g transform=\"translate({x:.0} {:.0})\">\
              <text y=\"-34\" font-size=\"15\" font-weight=\"700\">{title}</text>\
              <text y=\"-14\" font-size=\"13\" class=\"soft\">{caption}</text>\n\
-             <rect class=\"floor\" width=\"{map_width:.1}\" height=\"{map_height:.1}\"/>{}\n\
+             <rect class=\"floor\" width=\"{map_width:.1}\" height=\"{map_height:.1}\"/>{}{}\n\
              <use href=\"#walls\"/>\n{}</g>",
             y + 2.0 * LINE,
+            map.water(panel.water),
             hottest.map(|hottest| map.heat(panel.heat, hottest)).unwrap_or_default(),
             map.contents(panel.steps, &pickups, hottest.is_none()),
         );
@@ -93,6 +101,9 @@ pub fn svg(maze: &Maze, panels: &[Panel]) -> String {
     let top = MARGIN + panels.len().div_ceil(across) as f64 * panel_height + 6.0;
     let mut legend = Legend { svg: body, x: MARGIN, y: top, right: width - MARGIN };
     legend.symbols(maze);
+    if panels.iter().any(|panel| panel.water.contains(&true)) {
+        legend.water();
+    }
     match hottest {
         Some(hottest) => legend.heat_scale(hottest),
         None if panels.len() == 1 => legend.order(maze, &pickups),
@@ -158,16 +169,16 @@ impl Legend {
     }
 
     fn symbols(&mut self, maze: &Maze) {
-        let key = maze.labelled_keys().into_iter().map(|(_, label)| label).min();
-        let door = itinerary::doors(maze).map(|(label, _)| label).min();
-        let exit = (maze.goal() == Goal::Exit).then_some(Thing::Exit);
-        let things = [Some(Thing::Start), exit, key.map(Thing::Key), door.map(Thing::Door)];
-        for (thing, word) in things.into_iter().zip(["start", "exit", "key", "door"]) {
-            if let Some(thing) = thing {
-                self.symbol(maze, thing, None);
-                self.words(word);
-            }
+        for (thing, word) in scene::legend(maze) {
+            self.symbol(maze, thing, None);
+            self.words(word);
         }
+    }
+
+    fn water(&mut self) {
+        let (x, y) = (self.take(23.0), self.y - 9.0);
+        _ = write!(self.svg, "<path class=\"water\" d=\"M{x:.0} {y:.0}h18v18h-18z\"/>");
+        self.words("water");
     }
 
     fn order(&mut self, maze: &Maze, pickups: &[Pickup]) {

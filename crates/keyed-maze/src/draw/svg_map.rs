@@ -1,10 +1,11 @@
 //! The layers of one SVG panel: heat, walls, and the things that stand in the maze.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use super::scene::{self, Blocks, Mark, Thing};
 use super::svg_route;
-use crate::itinerary::Pickup;
+use crate::itinerary::{Pickup, Steps};
 use crate::{Cell, Direction, Gate, Label, Layout, Maze};
 
 /// Mid tones, which stand out from both grounds and carry white lettering.
@@ -71,9 +72,14 @@ impl<'m> Map<'m> {
         )
     }
 
+    pub(super) fn water(&self, water: &[bool]) -> String {
+        let levels: Vec<_> = self.blocks.flooded(water).map(usize::from).collect();
+        if levels.contains(&1) { self.shading("water", &levels, |_| 1.0) } else { String::new() }
+    }
+
     /// The counts of `heat` on a logarithmic scale that ends at `hottest`.
     pub(super) fn heat(&self, heat: &[u32], hottest: u32) -> String {
-        let counts = self.blocks.means(|cell| heat.get(cell.index()).copied().unwrap_or(0).into());
+        let counts = self.blocks.means(heat, |&count| count);
         let level = |&count: &f64| {
             let log = |count: u32| u64::from(count.max(1)).pow(2).ilog2() as usize;
             let above_one = (log(count as u32) * (HEAT_LEVELS - 1)).div_ceil(log(hottest.max(2)));
@@ -120,24 +126,25 @@ impl<'m> Map<'m> {
     }
 
     /// The walk and the marks. If `by_leg`, each stretch has the colour of the key that it leads to.
-    pub(super) fn contents(
-        &self,
-        steps: &[(usize, Cell)],
-        pickups: &[Pickup],
-        by_leg: bool,
-    ) -> String {
+    pub(super) fn contents(&self, steps: Steps, pickups: &[Pickup], by_leg: bool) -> String {
         let (maze, pitch) = (self.blocks.maze, self.pitch);
         let mut svg =
             svg_route::route(self.blocks, pitch, steps, if by_leg { pickups } else { &[] });
         // Symbols stay legible, so on a small scale they cover their neighbours and must be few.
         let radius = (0.42 * pitch).clamp(if by_leg { 7.0 } else { 5.5 }, 11.0);
         let room = if self.blocks.are_cells() && pitch >= 14.0 { usize::MAX } else { MOST_MARKS };
-        let walked = !steps.is_empty();
-        for Mark { thing, cells, used, turn } in scene::marks(maze, steps, pickups, room) {
+        let walked = steps.iter().next().is_some();
+        let marks = scene::marks(maze, steps, pickups, room);
+        // For each place, how many marks are drawn there so far, and how many it has.
+        let mut crowds: HashMap<[Cell; 2], (usize, usize)> = HashMap::new();
+        marks.iter().for_each(|mark| crowds.entry(mark.cells).or_default().1 += 1);
+        for Mark { thing, cells, used, turn } in marks {
             let [a, b] = cells.map(|cell| self.blocks.of(cell));
             let [x, y] = [1, 0].map(|axis| (a[axis] + b[axis] + 1) as f64 / 2.0 * pitch);
             let mut drawn = String::new();
-            let mut radius = radius;
+            let (placed, crowd) = crowds.entry(cells).or_default();
+            let ([x, y], mut radius) = self.seat([x, y], radius, *placed, *crowd);
+            *placed += 1;
             if let Thing::Door(label) = thing
                 && a != b
             {
@@ -159,6 +166,17 @@ impl<'m> Map<'m> {
             _ = writeln!(svg, "{drawn}");
         }
         svg
+    }
+
+    /// The centre and the radius of mark `index` of the `crowd` that share the place at `centre`.
+    /// They stand side by side in a square.
+    fn seat(&self, centre: [f64; 2], radius: f64, index: usize, crowd: usize) -> ([f64; 2], f64) {
+        let across = (crowd - 1).isqrt() + 1;
+        let radius = (self.pitch / 2.0 / across as f64).max(7.0).min(radius);
+        let shift = |at: usize, of: usize| (2.0 * at as f64 + 1.0 - of as f64) * radius;
+        let [dx, dy] =
+            [shift(index % across, across), shift(index / across, crowd.div_ceil(across))];
+        ([centre[0] + dx, centre[1] + dy], radius)
     }
 }
 

@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use super::scene::{self, Blocks};
 use super::svg_map::colour;
-use crate::itinerary::{self, Pickup};
-use crate::{Cell, Direction, Label};
+use crate::itinerary::{self, Pickup, Steps};
+use crate::{Direction, Label};
 
 /// Passes beyond these are not drawn, which also bounds the picture's size.
 const LANES: u8 = 3;
@@ -22,12 +22,7 @@ struct Stretch {
 }
 
 /// The lines of a walk, coloured by the next of `pickups`.
-pub(super) fn route(
-    blocks: Blocks,
-    pitch: f64,
-    steps: &[(usize, Cell)],
-    pickups: &[Pickup],
-) -> String {
+pub(super) fn route(blocks: Blocks, pitch: f64, steps: Steps, pickups: &[Pickup]) -> String {
     let lanes = if blocks.are_cells() && pitch >= 8.0 { LANES } else { 1 };
     let walkers = stretches(blocks, steps, pickups, lanes);
     let lanes_used = walkers.iter().flatten().map(|stretch| stretch.lane + 1).max().unwrap_or(1);
@@ -80,12 +75,7 @@ pub(super) fn route(
 }
 
 /// The way of each walker.
-fn stretches(
-    blocks: Blocks,
-    steps: &[(usize, Cell)],
-    pickups: &[Pickup],
-    lanes: u8,
-) -> Vec<Vec<Stretch>> {
+fn stretches(blocks: Blocks, steps: Steps, pickups: &[Pickup], lanes: u8) -> Vec<Vec<Stretch>> {
     let mut walkers: Vec<Vec<Stretch>> = blocks.maze.starts().iter().map(|_| Vec::new()).collect();
     let mut passes = vec![[0u8; 4]; blocks.rows * blocks.columns];
     for (done, stride) in itinerary::strides(blocks.maze, steps).enumerate() {

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::scene::{self, Blocks, Mark, Thing};
-use crate::itinerary::{self, Pickup};
-use crate::{Cell, Direction, Gate, Goal, Label, Layout, Maze};
+use crate::itinerary::{self, Pickup, Steps};
+use crate::{Cell, Direction, Gate, Label, Layout, Maze};
 
 const MOST_ROWS: usize = 201;
 const OVERVIEW_WIDTH: usize = 120;
@@ -15,6 +15,7 @@ const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
 const LINES: [&str; 2] = [" ╵╷│╴┘┐┤╶└┌├─┴┬┼", " ║║║═╝╗╣═╚╔╠═╩╦╬"];
 const ARROWS: [char; 4] = ['↑', '↓', '←', '→'];
 const WALL: Style = AnsiColor::BrightBlack.on_default();
+const WATER: Style = AnsiColor::Blue.on_default();
 /// Those that read on both light and dark backgrounds.
 const COLOURS: [AnsiColor; 6] = {
     use AnsiColor::{Blue, Cyan, Green, Magenta, Red, Yellow};
@@ -23,15 +24,16 @@ const COLOURS: [AnsiColor; 6] = {
 
 /// Draws for a terminal of some width.
 #[derive(Clone, Copy, Debug)]
-pub struct Terminal {
+pub struct Terminal<'a> {
+    water: &'a [bool],
     width: usize,
     colour: bool,
 }
 
-impl Terminal {
+impl<'a> Terminal<'a> {
     /// For a terminal of `width` columns, without colour.
     pub fn new(width: usize) -> Self {
-        Self { width: width.max(20), colour: false }
+        Self { width: width.max(20), colour: false, water: &[] }
     }
 
     /// Whether to add ANSI colours. Nothing is told by colour alone.
@@ -40,11 +42,18 @@ impl Terminal {
         Self { colour, ..self }
     }
 
+    /// Draws as water the cells, by index, for which `water` holds.
+    #[must_use]
+    pub fn water(self, water: &'a [bool]) -> Self {
+        Self { water, ..self }
+    }
+
     /// The maze with the walk of these `steps`, if any, and the keys in the order taken.
     ///
     /// # Panics
     /// If the steps are not those of a walk in this maze.
-    pub fn draw(self, maze: &Maze, steps: &[(usize, Cell)]) -> String {
+    pub fn draw<'s>(self, maze: &Maze, steps: impl Into<Steps<'s>>) -> String {
+        let steps = steps.into();
         let pickups = itinerary::pickups(maze, steps);
         let fitting = Canvas::in_full(maze, self.width).and_then(|mut canvas| {
             canvas.paint(steps, &pickups, usize::MAX);
@@ -53,13 +62,14 @@ impl Terminal {
                 widths.into_iter().find(|widths| widths.iter().sum::<usize>() <= self.width)?;
             Some((canvas, widths))
         });
-        let (canvas, widths) = fitting.unwrap_or_else(|| {
+        let (mut canvas, widths) = fitting.unwrap_or_else(|| {
             let mut canvas = Canvas::in_blocks(maze, self.width.min(OVERVIEW_WIDTH));
             canvas.paint(steps, &pickups, 64);
             canvas.spread_labels();
             let widths = vec![1; canvas.columns];
             (canvas, widths)
         });
+        canvas.flood(self.water);
 
         let mut text = String::new();
         for row in canvas.spots.chunks(canvas.columns) {
@@ -82,13 +92,10 @@ impl Terminal {
 
     fn explain(self, canvas: &Canvas, pickups: &[Pickup], text: &mut String) {
         let maze = canvas.blocks.maze;
-        let mut legend = "@ start".to_owned();
-        if maze.goal() == Goal::Exit {
-            legend.push_str("   ^ exit");
-        }
-        if maze.slot_count() > 0 || !maze.labelled_keys().is_empty() {
-            let [key, door] = [Thing::Key, Thing::Door].map(|thing| name(maze, thing(Label(1))).0);
-            _ = write!(legend, "   {key} key   {door} door");
+        let entry = |(thing, word)| format!("{} {word}", name(maze, thing).0);
+        let mut legend = scene::legend(maze).map(entry).collect::<Vec<_>>().join("   ");
+        if canvas.spots.iter().any(|spot| spot.water) {
+            legend.push_str("   ~ water");
         }
         if canvas.spots.iter().any(|spot| spot.twice != 0) {
             legend.push_str("   ═ walked more than once");
@@ -139,6 +146,7 @@ fn name(maze: &Maze, thing: Thing) -> (String, Style) {
 #[derive(Clone, Default)]
 struct Spot {
     shade: usize,
+    water: bool,
     /// A bit for each direction in which the walk leads from here.
     ways: usize,
     /// Those of `ways` that are walked more than once.
@@ -151,7 +159,11 @@ impl Spot {
     /// What stands in it, and what fills the rest of its width.
     fn pieces(&self, width: usize) -> [(Style, String); 2] {
         let line = |ways: usize, twice: usize| LINES[twice.min(1)].chars().nth(ways).unwrap_or(' ');
-        let ground = (if self.shade > 0 { WALL } else { Style::new() }, SHADES[self.shade]);
+        let ground = match self.shade {
+            _ if self.water => (WATER, '~'),
+            0 => (Style::new(), ' '),
+            shade => (WALL, SHADES[shade]),
+        };
         let (style, first) = match (&self.label, self.arrow) {
             (Some((label, style)), _) => (*style, label.clone()),
             _ if self.ways == 0 => (ground.0, ground.1.into()),
@@ -231,7 +243,17 @@ impl<'m> Canvas<'m> {
         spot.wrapping_add_signed([-down, down, -1, 1][way as usize])
     }
 
-    fn paint(&mut self, steps: &[(usize, Cell)], pickups: &[Pickup], room: usize) {
+    fn flood(&mut self, water: &[bool]) {
+        let Blocks { maze, size, columns, .. } = self.blocks;
+        for (block, _) in self.blocks.flooded(water).enumerate().filter(|&(_, flooded)| flooded) {
+            let corner =
+                block / columns * size[0] * maze.columns() as usize + block % columns * size[1];
+            let index = self.index([Cell(corner as u32); 2]);
+            self.spots[index].water = true;
+        }
+    }
+
+    fn paint(&mut self, steps: Steps, pickups: &[Pickup], room: usize) {
         let maze = self.blocks.maze;
         for (count, stride) in itinerary::strides(maze, steps).enumerate() {
             let Some(way) = scene::heading(self.blocks.of(stride.from), self.blocks.of(stride.to))

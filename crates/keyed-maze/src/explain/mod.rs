@@ -18,12 +18,17 @@ mod text;
 
 use std::collections::{BTreeMap, HashSet};
 
+use search_core::{Limits, Reason};
+
 pub use graph::{Milestone, Unlocks};
 pub use obstacles::{Door, Obstacle};
 
 pub use crate::itinerary::Pickup;
 use crate::solve::locks::{Locks, Scenarios};
 use crate::{Answer, Goal, Label, Maze, Slot, Solver, Verdict, itinerary};
+
+/// Up to this many cells the keys are examined even when time is up, since that takes a moment.
+const SMALL: usize = 1 << 16;
 
 /// What a kind of key means for meeting the goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +58,9 @@ pub enum Role {
 pub struct Explanation<'m> {
     maze: &'m Maze,
     answer: Answer,
+    /// The limit that kept the keys from being examined. All below is then empty or false, but
+    /// for the pick-ups.
+    cut_short: Option<Reason>,
     solvable: bool,
     /// Whether meeting the goal takes any key.
     goal_is_locked: bool,
@@ -69,22 +77,60 @@ impl<'m> Explanation<'m> {
     /// What the solver's limits or settings leave open is reported as open.
     pub fn new(maze: &'m Maze, solver: &mut Solver) -> Self {
         let answer = solver.solve(maze);
-        let steps: Vec<_> = answer.walk().into_iter().flat_map(|walk| walk.steps()).collect();
-        let opened: HashSet<_> =
-            itinerary::strides(maze, &steps).filter_map(|s| s.door(maze)).collect();
-        let proven = shortest(&answer).filter(|_| answer.walk().is_some());
+        let pickups = answer.walk().map(|walk| itinerary::pickups(maze, Some(walk).into()));
+        let mut explanation = Self {
+            maze,
+            answer,
+            cut_short: None,
+            solvable: false,
+            goal_is_locked: false,
+            pickups: pickups.unwrap_or_default(),
+            roles: Vec::new(),
+            obstacles: Vec::new(),
+            waits: BTreeMap::new(),
+        };
+        explanation.cut_short = explanation.examine(solver).err();
+        explanation
+    }
 
-        let locks = Locks::of(maze);
+    /// Works out what the keys and doors do, or changes nothing if a limit comes first.
+    fn examine(&mut self, solver: &mut Solver) -> Result<(), Reason> {
+        let (maze, limits) = (self.maze, &flood_limits(self.maze, solver));
+        limits.check()?;
+        let mut meter = limits.meter();
+        let locks = Locks::of(maze, &mut meter)?;
+        limits.check()?;
         let (all, each, keyless) =
             (locks.taking_all(), locks.leaving_each(), locks.holding([0; _]));
-        let solvable = all.goal() != 0;
-        let reached = obstacles::reached(maze, all.held());
-
-        let mut can_be_had = BTreeMap::new();
-        for (cell, label) in maze.labelled_keys() {
-            *can_be_had.entry(label).or_default() |= reached.contains(cell.index());
+        let (solvable, held, goal_is_locked) = (all.goal() != 0, all.held(), keyless.goal() == 0);
+        let dispensable = each.goal();
+        let mut waits: BTreeMap<_, _> = held.iter().map(|slot| (slot, (!0, true))).collect();
+        for (index, key) in maze.keys().iter().enumerate() {
+            if let Some((needs, locked)) = waits.get_mut(&key.slot) {
+                *needs &= !each.key(index) & !(1 << key.slot.index());
+                *locked &= keyless.key(index) == 0;
+            }
         }
-        let mandatory = |slot: Slot| each.goal() >> slot.index() & 1 == 0;
+        drop((all, each, keyless));
+        drop((locks, meter));
+
+        let obstacles = if solvable { Vec::new() } else { obstacles::find(maze, held, limits)? };
+        let keys = maze.labelled_keys();
+        // The locks know only the keys that have a slot.
+        let spare = keys.iter().filter(|&&(_, label)| maze.slot(label).is_none());
+        let lost =
+            obstacles::unreached(maze, held, spare.map(|&(cell, _)| cell).collect(), limits)?;
+        let mut can_be_had = BTreeMap::new();
+        for (cell, label) in keys {
+            *can_be_had.entry(label).or_default() |=
+                maze.slot(label).map_or_else(|| !lost.contains(&cell), |slot| held.contains(slot));
+        }
+
+        let walk = self.answer.walk();
+        let opened: HashSet<_> =
+            itinerary::strides(maze, walk.into()).filter_map(|s| s.door(maze)).collect();
+        let proven = shortest(&self.answer).filter(|_| walk.is_some());
+        let mandatory = |slot: Slot| dispensable >> slot.index() & 1 == 0;
         let role = |(label, can_be_had): (Label, bool)| {
             let role = match (maze.slot(label), proven) {
                 _ if !can_be_had => Role::OutOfReach,
@@ -92,7 +138,7 @@ impl<'m> Explanation<'m> {
                 (Some(slot), _) if mandatory(slot) => Role::Mandatory,
                 (Some(_), None) => Role::Optional,
                 (Some(slot), Some(steps)) if opened.contains(&label) => {
-                    match shortest(&solver.solve(&maze.without_keys(slot))) {
+                    match shortest_without(maze, slot, solver) {
                         Some(without) if without > steps => Role::Shortens { without },
                         Some(_) => Role::Replaceable,
                         None => Role::Optional,
@@ -102,29 +148,16 @@ impl<'m> Explanation<'m> {
             };
             (label, role)
         };
-        let roles = can_be_had.into_iter().map(role).collect();
+        self.roles = can_be_had.into_iter().map(role).collect();
+        (self.solvable, self.goal_is_locked) = (solvable, goal_is_locked);
+        (self.obstacles, self.waits) = (obstacles, waits);
+        Ok(())
+    }
 
-        let mut waits: BTreeMap<_, _> = all.held().iter().map(|slot| (slot, (!0, true))).collect();
-        for (index, key) in maze.keys().iter().enumerate() {
-            if let Some((needs, locked)) = waits.get_mut(&key.slot) {
-                *needs &= !each.key(index) & !(1 << key.slot.index());
-                *locked &= keyless.key(index) == 0;
-            }
-        }
-        Self {
-            maze,
-            solvable,
-            goal_is_locked: keyless.goal() == 0,
-            pickups: if answer.walk().is_some() {
-                itinerary::pickups(maze, &steps)
-            } else {
-                Vec::new()
-            },
-            answer,
-            roles,
-            obstacles: if solvable { Vec::new() } else { obstacles::find(maze, all.held()) },
-            waits,
-        }
+    /// The limit that was reached before the keys could be examined, if one was. There are then
+    /// no roles and no obstacles.
+    pub fn cut_short(&self) -> Option<Reason> {
+        self.cut_short
     }
 
     /// What the solver found.
@@ -157,4 +190,25 @@ impl<'m> Explanation<'m> {
 
 fn shortest(answer: &Answer) -> Option<u32> {
     answer.steps().filter(|_| matches!(answer.verdict, Verdict::Found { optimal: true, .. }))
+}
+
+/// The fewest steps without the keys of `slot`, unless a limit comes first.
+fn shortest_without(maze: &Maze, slot: Slot, solver: &mut Solver) -> Option<u32> {
+    let limits = solver.current_limits();
+    let mut copy = limits.meter();
+    limits
+        .check()
+        .and_then(|()| copy.charge(size_of_val(maze.gates()) + size_of_val(maze.tiles())))
+        .ok()?;
+    shortest(&solver.solve(&maze.without_keys(slot)))
+}
+
+/// The solver's limits, for work that visits cells and expands no (cell, keys) state.
+fn flood_limits(maze: &Maze, solver: &Solver) -> Limits {
+    let mut limits = solver.current_limits().clone();
+    limits.expansions = None;
+    if maze.cell_count() <= SMALL {
+        (limits.deadline, limits.cancel) = (None, None);
+    }
+    limits
 }

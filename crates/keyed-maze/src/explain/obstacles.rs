@@ -1,7 +1,8 @@
 //! What keeps the walkers from the goal.
 
-use fixedbitset::FixedBitSet;
-use search_core::{Query, StateSpace, ZeroOne};
+use std::collections::BTreeSet;
+
+use search_core::{Limits, Query, Reason, StateSpace, Verdict, ZeroOne};
 
 use crate::itinerary::Stride;
 use crate::{Cell, Gate, Goal, KeySet, Label, Layout, Maze, Position};
@@ -60,30 +61,44 @@ impl StateSpace for Flood<'_> {
 }
 
 impl Flood<'_> {
-    /// The cheapest way to a cell that `is_goal` accepts. It is asked about each cell on the way.
-    fn way_to(self, mut is_goal: impl FnMut(Cell) -> bool) -> Option<Vec<Cell>> {
-        let maze = self.maze;
+    /// The cheapest way to a cell that `is_goal` accepts, which is kept only if `forcing`.
+    /// It is asked about each cell on the way.
+    fn way_to(
+        self,
+        mut is_goal: impl FnMut(Cell) -> bool,
+        limits: &Limits,
+    ) -> Result<Option<Vec<Cell>>, Reason> {
+        let (maze, forcing) = (self.maze, self.forcing);
         let query = Query::from_starts(self, maze.starts().iter().copied());
         let query = query.dense(maze.cell_count(), |cell| cell.index()).goal(|&cell| is_goal(cell));
-        Some(query.zero_one_bfs().run().ok()?.path()?.to_vec())
+        let outcome = query.keep_path(forcing).limits(limits.clone()).zero_one_bfs().run();
+        match outcome.expect("no step costs less than 0").verdict {
+            Verdict::Found(found) => Ok(found.path.map(|path| path.to_vec())),
+            Verdict::NoPath => Ok(None),
+            Verdict::GaveUp(gave_up) => Err(gave_up.reason),
+        }
     }
 }
 
-/// The cells that walkers who hold `held` can get to.
-pub(super) fn reached(maze: &Maze, held: KeySet) -> FixedBitSet {
-    let mut reached = FixedBitSet::with_capacity(maze.cell_count());
-    Flood { maze, held, forcing: false }.way_to(|cell| {
-        reached.insert(cell.index());
-        false
-    });
-    reached
+/// Those of `cells` that walkers who hold `held` cannot get to.
+pub(super) fn unreached(
+    maze: &Maze,
+    held: KeySet,
+    mut cells: BTreeSet<Cell>,
+    limits: &Limits,
+) -> Result<BTreeSet<Cell>, Reason> {
+    if !cells.is_empty() {
+        let is_last = |cell| cells.remove(&cell) && cells.is_empty();
+        Flood { maze, held, forcing: false }.way_to(is_last, limits)?;
+    }
+    Ok(cells)
 }
 
 /// Follows each thing that the goal lacks back through the doors before it and their keys.
 /// `held` is every key that can be had.
-pub(super) fn find(maze: &Maze, held: KeySet) -> Vec<Obstacle> {
+pub(super) fn find(maze: &Maze, held: KeySet, limits: &Limits) -> Result<Vec<Obstacle>, Reason> {
     let lacking = match maze.goal() {
-        Goal::Exit if maze.exits().is_empty() => return vec![Obstacle::NoExit],
+        Goal::Exit if maze.exits().is_empty() => return Ok(vec![Obstacle::NoExit]),
         Goal::Exit => vec![None],
         Goal::Keys => (maze.all_keys() - held).iter().map(Some).collect(),
     };
@@ -96,7 +111,7 @@ pub(super) fn find(maze: &Maze, held: KeySet) -> Vec<Obstacle> {
                 maze.keys().iter().filter(|key| Some(key.slot) == wanted).map(|key| key.cell);
             let targets = if wanted.is_some() { keys.collect() } else { maze.exits().to_vec() };
             let flood = Flood { maze, held, forcing: true };
-            let way = flood.way_to(|cell| targets.binary_search(&cell).is_ok());
+            let way = flood.way_to(|cell| targets.binary_search(&cell).is_ok(), limits)?;
             let Some(door) = way.and_then(|way| first_locked(maze, &way, held)) else {
                 obstacles.push(Obstacle::WalledOff(label));
                 break;
@@ -116,7 +131,7 @@ pub(super) fn find(maze: &Maze, held: KeySet) -> Vec<Obstacle> {
             break;
         }
     }
-    obstacles
+    Ok(obstacles)
 }
 
 fn first_locked(maze: &Maze, way: &[Cell], held: KeySet) -> Option<Door> {

@@ -27,7 +27,7 @@ impl fmt::Display for Explanation<'_> {
         self.goal(f)?;
         writeln!(f, "A key opens every door of its kind, and is never used up.\n")?;
         match &self.answer.verdict {
-            _ if !self.solvable => self.causes(f)?,
+            _ if !self.solvable && self.cut_short.is_none() => self.causes(f)?,
             Verdict::Found { route, optimal: true } => {
                 writeln!(f, "The shortest walk takes {}.", steps(route.steps as usize))?;
             }
@@ -35,16 +35,32 @@ impl fmt::Display for Explanation<'_> {
                 writeln!(f, "A walk, not proven shortest, takes {}.", steps(route.steps as usize))?;
             }
             Verdict::GaveUp { reason, lower_bound, best_known } => {
-                writeln!(f, "The goal can be met, but the search gave up, as {reason}.")?;
-                writeln!(f, "It takes at least {}.", steps(*lower_bound as usize))?;
-                if let Some(best) = best_known {
-                    writeln!(f, "The best walk known, not proven shortest, takes {}.", best.steps)?;
+                let known = self.solvable || best_known.is_some();
+                let lead = if known { "The goal can be met, but the" } else { "The" };
+                writeln!(f, "{lead} search gave up, as {reason}.")?;
+                let (least, best) =
+                    (steps(*lower_bound as usize), best_known.as_ref().map(|route| route.steps));
+                if best == Some(*lower_bound) {
+                    writeln!(
+                        f,
+                        "A walk of {least} was found past the limit, and none is shorter."
+                    )?;
+                } else {
+                    if *lower_bound > 0 {
+                        writeln!(f, "Any walk takes at least {least}.")?;
+                    }
+                    if let Some(best) = best.map(|best| steps(best as usize)) {
+                        writeln!(f, "The best walk known, not proven shortest, takes {best}.")?;
+                    }
                 }
             }
-            Verdict::NoPath => writeln!(f, "The solver found no walk.")?,
+            Verdict::NoPath => writeln!(f, "There is no solution.")?,
         }
         self.order(f)?;
-        self.keys(f)
+        match self.cut_short {
+            Some(reason) => writeln!(f, "\nThe keys and doors were not examined, as {reason}."),
+            None => self.keys(f),
+        }
     }
 }
 

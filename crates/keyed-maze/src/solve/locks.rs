@@ -4,6 +4,8 @@
 //! order of a walk. That makes it a fixed point over the regions that doors part, and a word
 //! carries 64 such questions at once.
 
+use search_core::{Meter, Reason};
+
 use super::survey::Survey;
 use crate::{Goal, KeySet, Slot};
 
@@ -33,8 +35,10 @@ pub(crate) struct Reach<'l> {
 }
 
 impl Locks {
-    pub(crate) fn of(maze: &crate::Maze) -> Self {
-        Self::new(&super::space::Floor::new(maze))
+    /// The locks of `maze`, which `meter` pays for.
+    pub(crate) fn of(maze: &crate::Maze, meter: &mut Meter) -> Result<Self, Reason> {
+        meter.charge(Self::bytes(maze, super::ways::door_count(maze)))?;
+        Ok(Self::new(&super::space::Floor::new(maze)))
     }
 
     /// About the most memory that the passes over the cells of `maze` and its `doors` take.

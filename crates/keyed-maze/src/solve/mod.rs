@@ -95,6 +95,10 @@ impl<'w> Solver<'w> {
         self
     }
 
+    pub(crate) fn current_limits(&self) -> &Limits {
+        &self.limits
+    }
+
     /// Solves `maze`.
     ///
     /// # Panics

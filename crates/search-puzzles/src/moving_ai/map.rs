@@ -74,6 +74,11 @@ impl Map {
         self.terrain(point) == Terrain::Blocked
     }
 
+    /// Whether `point` is water, which no move from land enters.
+    pub fn is_water(&self, point: Point) -> bool {
+        self.terrain(point) == Terrain::Water
+    }
+
     /// What `point` is made of. All that is off the map is blocked.
     pub(super) fn terrain(&self, point: Point) -> Terrain {
         let inside = point.x < self.width && point.y < self.height;
