@@ -42,8 +42,8 @@ type Group = (Slot, Vec<usize>);
 
 pub(super) struct Subsets {
     landmarks: Vec<Landmark>,
-    /// The landmark of each group that is ever fetched. It is also its lane in a row.
-    lane_of_group: [u8; MOST_LANDMARKS],
+    /// For each group that is ever fetched, its landmark, which is its lane in a row, and its key.
+    lane_and_key: [(u8, u16); MOST_LANDMARKS],
     prospects: Vec<Prospect>,
     /// For each key set, where its row of `remaining` begins. Those that finish share the first.
     row_of_set: Vec<u32>,
@@ -60,19 +60,22 @@ impl Subsets {
         job: &mut Job,
     ) -> Result<Self, Reason> {
         let (terrain, keys) = (surveyor.terrain, surveyor.terrain.maze().keys());
-        let groups: Vec<Group> = if keys.len() <= MOST_LANDMARKS {
+        let mut groups: Vec<Group> = if keys.len() <= MOST_LANDMARKS {
             keys.iter().enumerate().map(|(number, key)| (key.slot, vec![number])).collect()
         } else {
             let copies = |slot| (0..keys.len()).filter(|&key| keys[key].slot == slot).collect();
             surveyor.obtainable.iter().map(|slot| (slot, copies(slot))).collect()
         };
+        groups.sort_by_key(|group| group.0);
         let prospects = prospects(surveyor.locks, &groups, sets, job)?;
         let fetched = prospects.iter().fold(0, |all, prospect| match prospect {
             Prospect::Fetch(next) => all | next,
             Prospect::Unseen | Prospect::Finish => all,
         });
-        let mut lane_of_group = [0; MOST_LANDMARKS];
-        ones(fetched).enumerate().for_each(|(lane, group)| lane_of_group[group] = lane as u8);
+        let mut lane_and_key = [(0, 0); MOST_LANDMARKS];
+        for (group, lane) in ones(fetched).zip(0..) {
+            lane_and_key[group] = (lane, 1 << groups[group].0.index());
+        }
         let spots = |group: usize| {
             groups[group].1.iter().map(|&key| terrain.spot(keys[key].cell)).collect()
         };
@@ -90,8 +93,11 @@ impl Subsets {
             _ => remaining.extend(to_each(to_exit)),
         }
 
+        let keys_of =
+            |chunk: &[Landmark]| chunk.iter().fold(0, |keys, at| keys | 1 << at.slot.index());
+        let keys_of_vector: Vec<usize> = landmarks.chunks(LANES).map(keys_of).collect();
         let mut table =
-            Self { landmarks, lane_of_group, prospects, row_of_set: vec![0; sets], remaining };
+            Self { landmarks, lane_and_key, prospects, row_of_set: vec![0; sets], remaining };
         let mut choices = Vec::with_capacity(table.landmarks.len());
         for set in (0..sets).rev() {
             choices.clear();
@@ -100,7 +106,9 @@ impl Subsets {
             });
             if matches!(table.prospects[set], Prospect::Fetch(_)) {
                 table.row_of_set[set] = table.remaining.len() as u32;
-                table.remaining.extend((0..width).map(|vector| {
+                table.remaining.extend(keys_of_vector.iter().enumerate().map(|(vector, keys)| {
+                    // A walker stands only at keys that they hold.
+                    let choices = if keys & set == 0 { &[] } else { choices.as_slice() };
                     let totals = choices.iter().map(|&(legs, steps)| legs[vector] + steps);
                     totals.fold(NEVER, f32x8::fast_min)
                 }));
@@ -114,8 +122,8 @@ impl Subsets {
     fn choices(&self, set: usize, mut emit: impl FnMut(usize, f32)) {
         let Prospect::Fetch(next) = self.prospects[set] else { return };
         for group in ones(next) {
-            let lane = usize::from(self.lane_of_group[group]);
-            let row = self.row_of_set[set | 1 << self.landmarks[lane].slot.index()] as usize;
+            let (lane, key) = self.lane_and_key[group];
+            let (lane, row) = (usize::from(lane), self.row_of_set[set | usize::from(key)] as usize);
             emit(lane, self.remaining[row + lane / LANES].as_array()[lane % LANES]);
         }
     }

@@ -193,10 +193,11 @@ impl Rooms {
             for (a, from_a) in distances.chunks(count.max(1)).enumerate() {
                 limits.check()?;
                 by_distance.clear();
-                by_distance.extend((0..count).filter(|&b| b != a));
-                by_distance.sort_unstable_by_key(|&b| from_a[b]);
+                // Plain words sort fastest. The first is the portal itself.
+                by_distance.extend(from_a.iter().zip(0..).map(|(&d, b)| u64::from(d) << 32 | b));
+                by_distance.sort_unstable();
                 direct.clear();
-                for &b in &by_distance {
+                for b in by_distance[1..].iter().map(|&word| word as u32 as usize) {
                     let from_b = &distances[b * count..][..count];
                     if !direct.iter().any(|&via: &usize| from_a[via] + from_b[via] == from_a[b]) {
                         direct.push(b);
