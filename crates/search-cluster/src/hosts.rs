@@ -42,7 +42,7 @@ impl FromStr for Hosts {
                 continue;
             } else if !is_host_and_port(address) {
                 "is not `host:port`, with a port from 1 to 65535"
-            } else if address.parse().is_ok_and(|a: SocketAddr| a.ip().is_unspecified()) {
+            } else if is_wildcard(address) {
                 "names no one machine: give the address by which the others reach it"
             } else if addresses.iter().any(|known| known == address) {
                 "stands twice, but each process needs an address of its own"
@@ -66,6 +66,15 @@ fn is_host_and_port(address: &str) -> bool {
     port.parse::<NonZeroU16>().is_ok() && (is_name || address.parse::<SocketAddr>().is_ok())
 }
 
+/// Whether a listener would take this for every address of its machine. The system reads `0` and
+/// `0.0` as `0.0.0.0`.
+fn is_wildcard(address: &str) -> bool {
+    let is_zeros =
+        |(host, _): (&str, _)| host.chars().all(|c| "0.xX".contains(c)) && host.starts_with('0');
+    address.rsplit_once(':').is_some_and(is_zeros)
+        || address.parse().is_ok_and(|a: SocketAddr| a.ip().to_canonical().is_unspecified())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -80,7 +89,10 @@ mod tests {
 
     #[test]
     fn names_the_line_of_a_fault() {
-        for fault in ["b", "b:", ":1", "b:0", "b:65536", "b:1 c:2", "::1", "0.0.0.0:1", "a:1"] {
+        let wildcards = ["0.0.0.0:1", "0:1", "0x0.0:1", "[::]:1", "[::ffff:0.0.0.0]:1"];
+        for fault in
+            ["b", "b:", ":1", "b:0", "b:65536", "b:1 c:2", "::1", "a:1"].iter().chain(&wildcards)
+        {
             let error = format!("a:1\n\n{fault}\n").parse::<Hosts>().unwrap_err();
             assert_eq!(error.line, 3);
             assert!(error.to_string().contains(fault));
