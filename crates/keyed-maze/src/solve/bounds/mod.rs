@@ -67,7 +67,7 @@ enum Errands {
     #[default]
     Nothing,
     Manhattan(Manhattan),
-    Subsets(Subsets),
+    Subsets(Box<Subsets>),
     Exact(Exact),
     /// The shares of walkers who can never meet, which add up.
     Shares(Vec<Share>),
@@ -133,7 +133,9 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     /// Adds what the keys tell, for about one flood each.
     pub(super) fn strengthen(&self, bounds: &mut Bounds, job: &mut Job) -> Result<(), Reason> {
         (bounds.errands, bounds.meters[1]) = job.metered(|job| match self.set_count() {
-            Some(sets) => Subsets::new(self, sets, &bounds.to_exit, job).map(Errands::Subsets),
+            Some(sets) => {
+                Subsets::new(self, sets, &bounds.to_exit, job).map(Box::new).map(Errands::Subsets)
+            }
             None => self.shares(&bounds.to_exit, job).map(Errands::Shares),
         })?;
         Ok(())
