@@ -131,7 +131,10 @@ impl Meter {
     }
 
     /// Charges for an allocation that cannot be made to fail gently, and tries it beforehand.
-    pub(crate) fn vouch_for(&mut self, bytes: usize) -> Result<(), Reason> {
+    ///
+    /// # Errors
+    /// [`Reason::Memory`] if the budget or the allocator refuses.
+    pub fn vouch_for(&mut self, bytes: usize) -> Result<(), Reason> {
         self.allocate(bytes, || {
             let mut trial = Vec::<u8>::new();
             let granted = trial.try_reserve_exact(bytes);

@@ -66,12 +66,7 @@ impl<'j, 'w> Job<'j, 'w> {
 
     /// Pays for `bytes` that are about to be allocated in a way that cannot fail gently.
     pub(super) fn charge(&mut self, bytes: usize) -> Result<(), Reason> {
-        if bytes >= TRIAL_BYTES {
-            let mut trial = Vec::<u8>::new();
-            trial.try_reserve_exact(bytes).map_err(|_| Reason::Memory)?;
-            std::hint::black_box(trial);
-        }
-        self.meter.charge(bytes)
+        if bytes >= TRIAL_BYTES { self.meter.vouch_for(bytes) } else { self.meter.charge(bytes) }
     }
 
     /// Runs `build` on a meter of its own, so that what it pays for is handed back with the meter.

@@ -37,7 +37,7 @@ pub(crate) struct Reach<'l> {
 impl Locks {
     /// The locks of `maze`, which `meter` pays for.
     pub(crate) fn of(maze: &crate::Maze, meter: &mut Meter) -> Result<Self, Reason> {
-        meter.charge(Self::bytes(maze, super::ways::door_count(maze)))?;
+        meter.vouch_for(Self::bytes(maze, super::ways::door_count(maze)))?;
         Ok(Self::new(&super::space::Floor::new(maze)))
     }
 
