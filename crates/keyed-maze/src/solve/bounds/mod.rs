@@ -119,15 +119,11 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         Ok(bounds)
     }
 
-    /// About how many floods [`strengthen`](Self::strengthen) takes.
-    pub(super) fn flood_count(&self) -> usize {
-        self.terrain.maze().keys().len().min(MOST_LANDMARKS) + 1
-    }
-
     /// About how many expansions of A* take as long as [`strengthen`](Self::strengthen) does.
     pub(super) fn price(&self) -> usize {
         let table = self.set_count().unwrap_or(0) / 16;
-        self.flood_count() * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + table) + 100
+        let floods = self.terrain.maze().keys().len().min(MOST_LANDMARKS) + 1;
+        floods * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + table) + 100
     }
 
     /// Adds what the keys tell, for about one flood each.
