@@ -1,6 +1,6 @@
 //! The list of a cluster's processes.
 
-use std::{net::SocketAddr, num::NonZeroU16, str::FromStr};
+use std::{collections::HashSet, net::SocketAddr, num::NonZeroU16, str::FromStr};
 
 use crate::Peer;
 
@@ -34,7 +34,8 @@ impl FromStr for Hosts {
     type Err = HostsError;
 
     fn from_str(text: &str) -> Result<Self, HostsError> {
-        let mut addresses = Vec::new();
+        let (mut addresses, mut seen) = (Vec::new(), HashSet::new());
+        let text = text.trim_start_matches('\u{feff}');
         for (line, text) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
             let text = text.split_once('#').map_or(text, |(before, _)| before);
             let address = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
@@ -44,7 +45,7 @@ impl FromStr for Hosts {
                 "is not `host:port`, with a port from 1 to 65535"
             } else if is_wildcard(address) {
                 "names no one machine: give the address by which the others reach it"
-            } else if addresses.iter().any(|known| known == address) {
+            } else if !seen.insert(spelling(address)) {
                 "stands twice, but each process needs an address of its own"
             } else {
                 addresses.push(address.to_owned());
@@ -66,6 +67,15 @@ fn is_host_and_port(address: &str) -> bool {
     port.parse::<NonZeroU16>().is_ok() && (is_name || address.parse::<SocketAddr>().is_ok())
 }
 
+/// One spelling for all the ways to write a valid address.
+fn spelling(address: &str) -> (String, u16) {
+    if let Ok(address) = address.parse::<SocketAddr>() {
+        return (address.ip().to_canonical().to_string(), address.port());
+    }
+    let (host, port) = address.rsplit_once(':').unwrap_or_default();
+    (host.trim_end_matches('.').to_lowercase(), port.parse().unwrap_or_default())
+}
+
 /// Whether a listener would take this for every address of its machine. The system reads `0` and
 /// `0.0` as `0.0.0.0`.
 fn is_wildcard(address: &str) -> bool {
@@ -81,8 +91,7 @@ mod tests {
 
     #[test]
     fn reads_a_list_as_people_type_it() {
-        let hosts =
-            "# rack 1\r\n  node-1.lan:7000 \r\n\r\n[::1]:7001\t# spare\r127.0.0.1:9\r\n\x1a";
+        let hosts = "\u{feff}# rack 1\r\n  node-1.lan:7000 \r\n\r\n[::1]:7001\t# spare\r127.0.0.1:9\r\n\x1a";
         let expected = ["node-1.lan:7000", "[::1]:7001", "127.0.0.1:9"].map(String::from);
         assert_eq!(hosts.parse(), Ok(Hosts(expected.into())));
     }
@@ -96,6 +105,9 @@ mod tests {
             let error = format!("a:1\n\n{fault}\n").parse::<Hosts>().unwrap_err();
             assert_eq!(error.line, 3);
             assert!(error.to_string().contains(fault));
+        }
+        for twice in ["a:1\nA.:01", "[::1]:1\n[0::01]:1", "10.0.0.1:1\n[::ffff:10.0.0.1]:1"] {
+            assert!(twice.parse::<Hosts>().unwrap_err().to_string().contains("stands twice"));
         }
         assert!("\n# none\n".parse::<Hosts>().is_err());
     }
