@@ -111,11 +111,21 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
     /// Absorbs the batches, then fills them again by expanding.
     pub(super) fn step<P: StateSpace<State = S>>(&mut self, space: &P, step: &Step) {
         self.tally = Tally::default();
+        let done = self.take_in(space).and_then(|()| self.expand(space, step));
+        self.tally.found = self.found.is_some();
+        // A lone shard has all of a layer's successors as soon as it has expanded the layer.
+        let may_finish = self.batches.len() == 1 && self.tally.expanded == self.tally.waiting;
+        let finish =
+            |()| if may_finish && !self.tally.found { self.take_in(space) } else { Ok(()) };
+        self.tally.halt = done.and_then(finish).err();
+    }
+
+    /// Absorbs the batches, and reports where the layers stand.
+    fn take_in<P: StateSpace<State = S>>(&mut self, space: &P) -> Result<(), Reason> {
         let done = self.absorb(space, self.keep == Keep::Paths);
         self.tally.waiting = (self.layer_end() - self.expanded.end) as u64;
         self.tally.fresh = (self.len() - self.layer_end()) as u64;
-        self.tally.halt = done.and_then(|()| self.expand(space, step)).err();
-        self.tally.found = self.found.is_some();
+        done
     }
 
     /// Adds the new states of the batches to the open layer.
