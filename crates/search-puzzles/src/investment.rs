@@ -13,9 +13,12 @@ use search_core::{Limits, Reason};
 
 use crate::{Answer, Plan, Verdict};
 
-/// Tables are built once searching without them has taken this fraction of their price. Hard
-/// cases seldom stop just then, and an easy file never gets that far.
-const PATIENCE: u64 = 8;
+/// A case is hard if it takes this fraction of the tables' price.
+const HARD: u64 = 64;
+/// Hard cases seldom come alone, so each of the first few halves the wait for the tables.
+const MOST_HALVINGS: u64 = 3;
+/// Tables are no help to a case that takes fewer expansions than this.
+const TRIVIAL: u64 = 16;
 /// Generous for one expansion, to judge whether a deadline leaves time for building.
 const EXPANSION_NANOS: u64 = 50;
 
@@ -24,18 +27,20 @@ pub(crate) struct Investment<T> {
     tables: OnceLock<T>,
     /// The expansions that were made without them.
     spent: AtomicU64,
+    hard_cases: AtomicU64,
     building: Mutex<()>,
 }
 
 impl<T> Default for Investment<T> {
     fn default() -> Self {
-        Self { tables: OnceLock::new(), spent: AtomicU64::new(0), building: Mutex::new(()) }
+        let (tables, spent, hard_cases, building) = Default::default();
+        Self { tables, spent, hard_cases, building }
     }
 }
 
 impl<T> Investment<T> {
-    /// Calls `solve` without the tables for as long as that is cheap, and from then on with them.
-    /// To `build` them takes about as long as `price` expansions.
+    /// Calls `solve` without the tables until that has cost as much as they do, and from then on
+    /// with them. To `build` them takes about as long as `price` expansions.
     ///
     /// Tables that do not fit the limits are done without.
     pub(crate) fn solve<'a, M, C: Copy + PartialOrd>(
@@ -49,7 +54,8 @@ impl<T> Investment<T> {
             return solve(Some(tables), plan);
         }
         let allowed = plan.limits.expansions;
-        let credit = (price / PATIENCE).saturating_sub(self.spent.load(Relaxed));
+        let wait = price >> self.hard_cases.load(Relaxed).min(MOST_HALVINGS);
+        let credit = wait.saturating_sub(self.spent.load(Relaxed));
         let ready = || Instant::now() + Duration::from_nanos(price * EXPANSION_NANOS);
         let may_build = allowed.is_none_or(|allowed| credit < allowed)
             && plan.limits.deadline.is_none_or(|deadline| ready() < deadline);
@@ -58,7 +64,10 @@ impl<T> Investment<T> {
         }
         let first = solve(None, plan);
         plan.limits.expansions = allowed;
-        self.spent.fetch_add(first.stats.expanded, Relaxed);
+        if let expanded @ TRIVIAL.. = first.stats.expanded {
+            self.spent.fetch_add(expanded, Relaxed);
+            self.hard_cases.fetch_add((expanded >= price / HARD).into(), Relaxed);
+        }
         if may_build && matches!(first.verdict, Verdict::GaveUp { reason: Reason::Expansions, .. })
         {
             let tables = self.obtain(&plan.limits, build);

@@ -9,7 +9,6 @@ mod direction;
 mod investment;
 pub mod moving_ai;
 mod plan;
-mod pool;
 pub mod rush_hour;
 mod text;
 pub mod tiles;

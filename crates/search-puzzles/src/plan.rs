@@ -56,8 +56,8 @@ pub struct Unfit(pub Algorithm);
 /// Hears of the work so far, and of the lower bound that it has proven.
 type OnProgress<'a> = &'a mut dyn FnMut(&Stats, f64);
 
-/// The terms of solving one case. The default is the fastest exact search, without limits.
-#[derive(Default)]
+/// The terms of solving one case. The default is the fastest exact search, on one thread and
+/// without limits.
 #[non_exhaustive]
 pub struct Plan<'a> {
     /// `None` leaves the choice to the puzzle.
@@ -66,10 +66,19 @@ pub struct Plan<'a> {
     pub guide: Guide,
     /// Memory, time and the flag also govern the building of tables.
     pub limits: Limits,
+    /// The most threads that build tables, or 0 for one a core. A search uses one.
+    pub threads: usize,
     /// Called about once a millisecond, with the work so far and the lower bound.
     pub on_progress: Option<OnProgress<'a>>,
     /// On a map, called with the cell of each state that is expanded, counted row by row.
     pub on_expansion: Option<&'a mut dyn FnMut(u32)>,
+}
+
+impl Default for Plan<'_> {
+    fn default() -> Self {
+        let (algorithm, guide, limits, on_progress, on_expansion) = Default::default();
+        Self { algorithm, guide, limits, threads: 1, on_progress, on_expansion }
+    }
 }
 
 /// How a space's states and costs look to those who watch.

@@ -7,6 +7,7 @@ const LONGEST_LINE: usize = 1 << 20;
 
 /// Why a puzzle could not be read. `E` is the format's own list of causes.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ReadError<E> {
     /// The source failed.
     #[error(transparent)]

@@ -1,6 +1,9 @@
 //! Answering many queries on one map, with the tables that they repay.
 
+use std::cell::RefCell;
+
 use search_core::{Dense, Outcome, Query, Searcher};
+use thread_local::ThreadLocal;
 
 use super::{
     Leg, Map, Point,
@@ -9,9 +12,7 @@ use super::{
     map::{Cells, Terrain},
     octile::{Scale, route},
 };
-use crate::{
-    Algorithm, Answer, Guide, Plan, Unfit, Verdict, investment::Investment, plan::View, pool::Pool,
-};
+use crate::{Algorithm, Answer, Guide, Plan, Unfit, Verdict, investment::Investment, plan::View};
 
 type Route = Answer<Leg, f64>;
 
@@ -28,7 +29,7 @@ pub struct Solver {
     map: Map,
     corners: Investment<Corners>,
     landmarks: Investment<Landmarks>,
-    workers: Pool<Worker>,
+    workers: ThreadLocal<RefCell<Worker>>,
 }
 
 impl Solver {
@@ -38,7 +39,7 @@ impl Solver {
             map,
             corners: Investment::default(),
             landmarks: Investment::default(),
-            workers: Pool::default(),
+            workers: ThreadLocal::new(),
         }
     }
 
@@ -60,7 +61,8 @@ impl Solver {
         if terrain == Terrain::Blocked || terrain != self.map.terrain(goal) {
             return Ok(Answer::at_once(Verdict::NoPath));
         }
-        Ok(self.workers.lend(|| self.worker(), |worker| worker(self, [start, goal], &mut plan)))
+        let worker = &mut *self.workers.get_or(|| self.worker().into()).borrow_mut();
+        Ok(worker(self, [start, goal], &mut plan))
     }
 
     fn worker(&self) -> Worker {
@@ -95,8 +97,11 @@ impl Solver {
             };
             let trip = &corners.trip(map, start, goal);
             let price = (4 * LANDMARKS * corners.len()) as u64;
-            let build = |limits: &_| Landmarks::build(corners, trip, limits);
+            let build = |limits: &_| Landmarks::build(corners, limits);
             self.landmarks.solve(price, plan, build, |landmarks, plan| {
+                if landmarks.is_some_and(|landmarks| landmarks.separate(trip)) {
+                    return Answer::at_once(Verdict::NoPath);
+                }
                 let bound = landmarks.map(|landmarks| landmarks.bound(trip));
                 let estimate = |&state: &u32| {
                     let direct = Scale::FINE.cost(trip.point(state).span_to(goal));

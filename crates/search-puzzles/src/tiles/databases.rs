@@ -109,7 +109,12 @@ impl Part {
 impl<const SIDE: usize, W: Word, const PARTS: usize> Databases<SIDE, W, PARTS> {
     /// Builds the tables of `partition`, which draws the rows of the goal with the blank first,
     /// and gives each pattern a letter from `a` on.
-    pub(super) fn build(goal: Goal, partition: &str, limits: &Limits) -> Result<Self, Reason> {
+    pub(super) fn build(
+        goal: Goal,
+        partition: &str,
+        limits: &Limits,
+        threads: usize,
+    ) -> Result<Self, Reason> {
         let drawing = partition.replace(' ', "").into_bytes();
         let mut shapes = Vec::new();
         let views = Symmetry::bringing_blank_first(goal).map(|view| {
@@ -132,7 +137,12 @@ impl<const SIDE: usize, W: Word, const PARTS: usize> Databases<SIDE, W, PARTS> {
                 }
             }
         }
-        Ok(Self { puzzle: Tiles::new(goal), tables: Tables::build(shapes, limits)?, views, roles })
+        Ok(Self {
+            puzzle: Tiles::new(goal),
+            tables: Tables::build(shapes, limits, threads)?,
+            views,
+            roles,
+        })
     }
 
     /// Looks `board` up for every pattern.
@@ -198,7 +208,7 @@ mod tests {
         for (goal, partition) in
             [(Goal::BlankFirst, ".aa aab bbb"), (Goal::BlankLast, ".ab bbb abb")]
         {
-            let databases = Databases::<3, u64, 2>::build(goal, partition, &Limits::default());
+            let databases = Databases::<3, u64, 2>::build(goal, partition, &Limits::default(), 2);
             let (databases, puzzle) = (databases.unwrap(), Eight::new(goal));
             let mut check = |state: &Tracked<u64, 2>, distance| {
                 assert!(

@@ -2,7 +2,7 @@
 //!
 //! The other tiles move for free, so a position is an [`Outline`] and an order of the tiles in it.
 
-use std::{collections::BTreeSet, iter};
+use std::{collections::BTreeSet, iter, num::NonZero, sync::Mutex, thread};
 
 use search_core::{Limits, Meter, Query, Reason, StateSpace, Unit, Verdict};
 
@@ -78,7 +78,11 @@ fn index(position: u32, rows: usize, outlines: usize) -> usize {
 
 impl<const SIDE: usize> Tables<SIDE> {
     /// The tables of the patterns whose tiles, numbered row by row, belong in `goals`.
-    pub(super) fn build(goals: Vec<Outline<SIDE>>, limits: &Limits) -> Result<Self, Reason> {
+    pub(super) fn build(
+        goals: Vec<Outline<SIDE>>,
+        limits: &Limits,
+        threads: usize,
+    ) -> Result<Self, Reason> {
         assert!(goals.len() <= TABLES, "a position has no room for the number of its table");
         let sizes: BTreeSet<_> = goals.iter().map(|goal| goal.tiles()).collect();
         let (mut meter, mut outlines) = (limits.meter(), Vec::new());
@@ -91,17 +95,34 @@ impl<const SIDE: usize> Tables<SIDE> {
         let (mut steps, mut bits) = (Vec::new(), Vec::new());
         meter.reserve(&mut steps, outlines.len())?;
         meter.reserve(&mut bits, goals.len() * ORDERS * outlines.len() / 32)?;
-        bits.resize(bits.capacity(), 0);
+        bits.resize(goals.len() * ORDERS * outlines.len() / 32, 0);
         let rules = Rules { steps, orders: Orders::new(sizes.last().copied().unwrap_or(0)) };
-        let mut tables = Self { rules, outlines, goals, bits, _meter: meter };
+        let mut tables = Self { rules, outlines, goals, bits: Vec::new(), _meter: meter };
         for outline in 0..tables.outlines.len() {
             if outline % 1024 == 0 {
                 limits.check()?;
             }
             tables.rules.steps.push(tables.steps_from(tables.outlines[outline]));
         }
-        (0..tables.goals.len()).try_for_each(|table| tables.traverse(table, limits))?;
-        Ok(tables)
+        tables.fill(&mut bits, limits, threads)?;
+        Ok(Self { bits, ..tables })
+    }
+
+    /// Fills each table's share of `bits`, on up to `threads` threads.
+    fn fill(&self, bits: &mut [u32], limits: &Limits, threads: usize) -> Result<(), Reason> {
+        let unfilled = Mutex::new(bits.chunks_mut(ORDERS * self.outlines.len() / 32).enumerate());
+        let work = || {
+            iter::from_fn(|| unfilled.lock().ok()?.next())
+                .try_for_each(|(table, bits)| self.traverse(table, bits, limits))
+        };
+        let threads = NonZero::new(threads).or_else(|| thread::available_parallelism().ok());
+        thread::scope(|scope| {
+            let helpers: Vec<_> = (1..threads.map_or(1, NonZero::get).min(self.goals.len()))
+                .map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+                .collect();
+            work()?;
+            helpers.into_iter().try_for_each(|helper| helper.join().expect("a traversal ends"))
+        })
     }
 
     fn steps_from(&self, outline: Outline<SIDE>) -> Steps {
@@ -115,13 +136,13 @@ impl<const SIDE: usize> Tables<SIDE> {
         steps
     }
 
-    fn traverse(&mut self, table: usize, limits: &Limits) -> Result<(), Reason> {
+    fn traverse(&self, table: usize, bits: &mut [u32], limits: &Limits) -> Result<(), Reason> {
         let (start, outlines) =
             (self.first_position(table, self.goals[table]), self.outlines.len());
         let mut record = |&position: &u32, distance: u32| {
             if distance & 2 != 0 {
-                let index = index(position, ROWS, outlines);
-                self.bits[index / 32] |= 1 << (index % 32);
+                let index = index(position, ORDERS, outlines);
+                bits[index / 32] |= 1 << (index % 32);
             }
         };
         let query = Query::new(&self.rules, start)

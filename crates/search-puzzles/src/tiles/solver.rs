@@ -89,7 +89,8 @@ impl<const SIDE: usize, W: Word, const PARTS: usize> OneSize<SIDE, W, PARTS> {
             return Answer::counted(outcome, "boards", &puzzle);
         };
         let (partition, price) = self.ladder[top];
-        let build = |limits: &_| Databases::build(self.goal, partition, limits);
+        let threads = plan.threads;
+        let build = |limits: &_| Databases::build(self.goal, partition, limits, threads);
         self.rungs[top].solve(price, plan, build, |databases, plan| {
             let Some(databases) = databases else { return self.climb(top, start, plan) };
             let query = Query::new(databases, databases.track(start));

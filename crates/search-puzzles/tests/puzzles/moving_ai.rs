@@ -129,6 +129,17 @@ fn a_way_too_long_for_the_coarse_costs_is_exact() {
 }
 
 #[test]
+fn many_queries_between_parted_regions_soon_take_no_search() {
+    let mut grid = serpent(40, 21);
+    grid.0[19].fill(b'@');
+    let solver = grid.solver();
+    let solve = |start, goal| solver.solve(point(start), point(goal), Plan::default()).unwrap();
+    (0..100).for_each(|_| assert_eq!(solve((0, 0), (0, 40)).verdict, Verdict::NoPath));
+    assert_eq!(solve((0, 0), (0, 40)).stats.expanded, 0);
+    assert_eq!(solve((0, 20), (0, 40)).cost(), grid.lengths((0, 20))[40][0]);
+}
+
+#[test]
 fn a_search_that_gives_up_has_a_true_lower_bound() {
     let mut plan = Plan::default();
     plan.limits = Limits::default().max_expansions(50);
