@@ -98,12 +98,6 @@ pub(crate) enum Cost {
     Length(f64),
 }
 
-impl From<u8> for Cost {
-    fn from(count: u8) -> Self {
-        Self::Count(count.into())
-    }
-}
-
 impl From<u32> for Cost {
     fn from(count: u32) -> Self {
         Self::Count(count.into())

@@ -5,11 +5,14 @@ use std::ops::ControlFlow;
 
 use foldhash::fast::FixedState;
 use search_core::layered::Layered;
-use search_core::{Goal, Outcome, Query, Reason, StateSpace, Stats, Unit};
+use search_core::{Goal, Observer, Outcome, Progress, Query, Reason, StateSpace, Unit, Verdict};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::puzzle::{Keep, Run};
+
+/// The largest bit set that counts states.
+const MOST_NUMBERS: usize = 1 << 31;
 
 /// A space whose states can go to other threads and machines.
 pub(crate) trait Shareable:
@@ -27,8 +30,8 @@ pub(crate) trait Breadth {
     /// A [`fingerprint`] of the puzzle and its goal, for the processes of a cluster to compare.
     fn fingerprint(&self) -> u64;
 
-    /// Hands its space and its start to [`Census::count`].
-    fn explore(&self, census: Census) -> Result<Stats, Reason>;
+    /// Hands its space and its start to `census`.
+    fn explore(&self, census: Census) -> Result<(), Reason>;
 }
 
 pub(crate) fn fingerprint(puzzle: impl Hash) -> u64 {
@@ -56,12 +59,69 @@ impl Census<'_> {
         space: P,
         start: P::State,
         moves: Moves,
-    ) -> Result<Stats, Reason> {
+    ) -> Result<(), Reason> {
         let query = Query::new(space, start).max_cost(self.max_depth.unwrap_or(u32::MAX));
         self.run.layered(query, moves).count(|depth, states| {
             (self.on_layer)(depth, states);
             ControlFlow::Continue(())
-        })
+        })?;
+        Ok(())
+    }
+
+    /// The same for one-way moves between states that `number` maps below `numbers`. A bit set on
+    /// one thread is several times as fast as hashing.
+    pub(crate) fn count_numbered<P: Shareable>(
+        self,
+        space: P,
+        start: P::State,
+        (numbers, number): (usize, impl Fn(&P::State) -> usize),
+    ) -> Result<(), Reason> {
+        let limits = &self.run.limits;
+        // It learns a layer's size by expanding it, which a limit on expansions would show.
+        if numbers > MOST_NUMBERS
+            || self.run.peers.is_some()
+            || limits.expansions.is_some()
+            || limits.meter().charge(numbers / 4).is_err()
+        {
+            return self.count(space, start, Moves::OneWay);
+        }
+        let query = Query::new(space, start).dense(numbers, number).limits(limits.clone());
+        let query = query.max_cost(self.max_depth.unwrap_or(u32::MAX)).keep_path(false);
+        let mut layers = Layers { census: self, depth: 0, states: 0 };
+        match query.bfs().run_observed(&mut layers).expect("a unit cost is valid").verdict {
+            Verdict::GaveUp(gave_up) if gave_up.reason != Reason::Cost => Err(gave_up.reason),
+            _ => {
+                layers.close();
+                Ok(())
+            }
+        }
+    }
+}
+
+/// Counts the states of each layer as they are expanded.
+struct Layers<'a> {
+    census: Census<'a>,
+    depth: u32,
+    states: u64,
+}
+
+impl Layers<'_> {
+    fn close(&mut self) {
+        (self.census.on_layer)(self.depth, std::mem::take(&mut self.states));
+        self.depth += 1;
+    }
+}
+
+impl<S> Observer<S, u32> for Layers<'_> {
+    fn expanded(&mut self, _: &S, depth: u32) {
+        if depth > self.depth {
+            self.close();
+        }
+        self.states += 1;
+    }
+
+    fn progress(&mut self, now: &Progress<u32>) {
+        self.census.run.ticker.tick(&now.stats, now.lower_bound.into());
     }
 }
 

@@ -9,8 +9,8 @@ use search_cluster::{Agreed, Cluster, Error, Hosts, HostsError, Settings};
 use crate::args::{LimitArgs, ParallelArgs};
 use crate::breadth::Breadth;
 use crate::failure::{Failure, Status};
-use crate::input::{self, Item};
-use crate::{interrupt, output};
+use crate::input::Item;
+use crate::{interrupt, output, source};
 
 /// What the processes must have in common at each step.
 #[derive(Hash)]
@@ -64,7 +64,7 @@ pub(crate) fn run<T, R>(
 
 fn read_hosts(path: &Path) -> Result<Hosts, Failure> {
     let mut bytes = Vec::new();
-    input::open_text(Some(path))?.read_to_end(&mut bytes)?;
+    source::open_text(Some(path))?.read_to_end(&mut bytes)?;
     let fault = |error: HostsError| Failure::at_line(error.line as u64, error);
     String::from_utf8_lossy(&bytes).parse().map_err(fault)
 }

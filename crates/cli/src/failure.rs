@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
+use search_puzzles::ReadError;
 use unicode_width::UnicodeWidthStr;
 
 use crate::output::{self, printable};
@@ -139,14 +140,15 @@ impl From<io::Error> for Failure {
     }
 }
 
-impl<E: Display> From<search_puzzles::ReadError<E>> for Failure {
-    fn from(error: search_puzzles::ReadError<E>) -> Self {
+impl<E: Display> From<ReadError<E>> for Failure {
+    fn from(error: ReadError<E>) -> Self {
         match error {
-            search_puzzles::ReadError::Io(error) => error.into(),
-            search_puzzles::ReadError::LongLine { line } => {
+            ReadError::Io(error) => error.into(),
+            ReadError::LongLine { line } => {
                 Self::at_line(line as u64, "the line is longer than any that the format has")
             }
-            search_puzzles::ReadError::Invalid { line, cause } => Self::at_line(line as u64, cause),
+            ReadError::Invalid { line, cause } => Self::at_line(line as u64, cause),
+            other => Self::usage(other),
         }
     }
 }

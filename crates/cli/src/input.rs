@@ -1,36 +1,35 @@
-//! From file names to cases: opening, decoding, and telling the format.
+//! From file names to cases: telling the format, and reading by it.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Cursor, IsTerminal, Read};
+use std::io::{self, Cursor, Read};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use same_file::Handle;
+use serde::Serialize;
 
 use crate::args::InputArgs;
 use crate::failure::{Failure, Status};
 use crate::puzzle::{Case, Cases, Puzzle, Source};
 use crate::puzzles::{self, PUZZLES};
-use crate::{commands, interrupt, output};
+use crate::{commands, interrupt, source};
 
-/// The most text that is read to tell the format.
+/// The least and the most text that is asked for to tell the format.
+const HEAD_STEP: usize = 4096;
 const LONGEST_HEAD: usize = 1 << 20;
 
 /// Where a case comes from.
-#[derive(Clone)]
+#[derive(Clone, Copy, Serialize)]
 pub(crate) struct Origin {
     /// As it was given; `-` for standard input.
-    pub(crate) file: Arc<str>,
+    pub(crate) file: &'static str,
     /// Counted from 1 in each file.
     pub(crate) case: u64,
 }
 
 impl Origin {
-    pub(crate) fn file_name(&self) -> &str {
-        if &*self.file == "-" { "<stdin>" } else { &self.file }
+    fn file_name(self) -> &'static str {
+        if self.file == "-" { "<stdin>" } else { self.file }
     }
 }
 
@@ -64,7 +63,7 @@ pub(crate) fn chosen_cases<T: Clone + Send>(
     chosen: Option<NonZero<u64>>,
     plan: impl Fn(&Puzzle) -> Result<T, Failure> + Send,
 ) -> impl Iterator<Item = Result<Item<T>, Failure>> + Send {
-    let mut paths = paths(args);
+    let mut paths = source::paths(args);
     let mut current = None;
     std::iter::from_fn(move || {
         while !interrupt::happened() {
@@ -95,28 +94,6 @@ pub(crate) fn chosen_cases<T: Clone + Send>(
     })
 }
 
-fn paths(args: &InputArgs) -> impl Iterator<Item = &Path> {
-    let stdin = args.files.is_empty().then_some(Path::new("-"));
-    args.files.iter().map(PathBuf::as_path).chain(stdin)
-}
-
-/// Whether the regular `file` is one of the inputs, under whatever name.
-pub(crate) fn includes(args: &InputArgs, file: &Path) -> bool {
-    let Ok(file) = Handle::from_path(file) else { return false };
-    // To open a named pipe would wait for its writer.
-    let handle = |path: &Path| match path {
-        _ if path == "-" => Handle::stdin().ok(),
-        _ => path.is_file().then(|| Handle::from_path(path).ok())?,
-    };
-    paths(args).filter_map(handle).any(|input| input == file)
-}
-
-/// Whether some input is a pipe or a terminal, whose next case may wait for the last answer.
-pub(crate) fn is_interactive(args: &InputArgs) -> bool {
-    let is_file = |path: &PathBuf| if path == "-" { stdin_is_file() } else { path.is_file() };
-    !args.files.iter().all(is_file) || args.files.is_empty() && !stdin_is_file()
-}
-
 struct OpenFile<'a, T> {
     origin: Origin,
     path: Option<&'a Path>,
@@ -133,7 +110,7 @@ impl<'a, T: Clone> OpenFile<'a, T> {
         args: &InputArgs,
         plan: impl Fn(&Puzzle) -> Result<T, Failure>,
     ) -> Result<Self, Failure> {
-        let origin = Origin { file: path.to_string_lossy().into(), case: 0 };
+        let origin = Origin { file: path.display().to_string().leak(), case: 0 };
         let path = Some(path).filter(|&path| path != "-");
         let open = || {
             let named = args.format.or_else(|| puzzles::implied(path, args));
@@ -142,17 +119,17 @@ impl<'a, T: Clone> OpenFile<'a, T> {
                 check_options(puzzle, args)?;
                 plan(puzzle)?;
             }
-            let mut text = open_text(path)?;
+            let mut text = source::open_text(path)?;
             let (head, puzzle) = read_head(&mut text, named)?;
             check_options(puzzle, args)?;
             let plan = plan(puzzle)?;
             let text = Box::new(Cursor::new(Arc::clone(&head)).chain(text));
             let cases = (puzzle.read)(Source { text, path }, args)?;
-            Ok(Self { origin: origin.clone(), path, puzzle, head, cases, plan })
+            Ok(Self { origin, path, puzzle, head, cases, plan })
         };
         open().map_err(|failure: Failure| {
             let failure = failure.in_file(origin.file_name());
-            match (failure.status() == Status::Io).then(|| commands::hint(&origin.file)).flatten() {
+            match (failure.status() == Status::Io).then(|| commands::hint(origin.file)).flatten() {
                 Some(hint) => failure.help(hint),
                 None => failure,
             }
@@ -162,7 +139,7 @@ impl<'a, T: Clone> OpenFile<'a, T> {
     fn next(&mut self, args: &InputArgs) -> Option<Result<Item<T>, Failure>> {
         self.origin.case += 1;
         Some(match self.cases.next()? {
-            Ok(case) => Ok(Item { origin: self.origin.clone(), case, plan: self.plan.clone() }),
+            Ok(case) => Ok(Item { origin: self.origin, case, plan: self.plan.clone() }),
             Err(failure) => {
                 let failure = failure.in_file(self.origin.file_name());
                 let doubtful = self.origin.case == 1 && failure.status() == Status::BadInput;
@@ -216,55 +193,6 @@ fn check_options(puzzle: &Puzzle, args: &InputArgs) -> Result<(), Failure> {
     }
 }
 
-/// The text of a file or of standard input, as UTF-8.
-pub(crate) fn open_text(path: Option<&Path>) -> io::Result<impl Read + Send + use<>> {
-    let bytes: Box<dyn Read + Send> = match path {
-        Some(path) if path.is_file() => Box::new(File::open(path)?),
-        Some(path) => Box::new(Stream(Some(interrupt::waiting(|| File::open(path))?))),
-        None if stdin_is_file() => Box::new(io::stdin()),
-        None => {
-            if io::stdin().is_terminal() {
-                let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
-                output::note(&format!(
-                    "waiting for a puzzle on standard input: paste one and press {end}, or see --help"
-                ));
-            }
-            Box::new(Stream(Some(io::stdin())))
-        }
-    };
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
-}
-
-#[cfg(unix)]
-fn stdin_is_file() -> bool {
-    use std::os::fd::AsFd;
-    let file = io::stdin().as_fd().try_clone_to_owned().map(File::from);
-    file.and_then(|file| file.metadata()).is_ok_and(|metadata| metadata.is_file())
-}
-
-#[cfg(not(unix))]
-fn stdin_is_file() -> bool {
-    false
-}
-
-/// A pipe or a terminal, whose other end may wait for our answers before it sends more.
-///
-/// It is dropped at its end, since a terminal that is asked again waits for another Ctrl-D.
-struct Stream<R>(Option<R>);
-
-impl<R: Read> Read for Stream<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(source) = &mut self.0 else { return Ok(0) };
-        let count = interrupt::waiting(|| source.read(buffer))?;
-        if count == 0 && !buffer.is_empty() {
-            self.0 = None;
-        }
-        Ok(count)
-    }
-}
-
-const HEAD_STEP: usize = 4096;
-
 /// Reads until the first line is in and the format shows.
 fn read_head(
     text: &mut impl Read,
@@ -282,25 +210,5 @@ fn read_head(
         {
             return Ok((head.into(), puzzle));
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Gives one entry a read, where an empty one is Ctrl-D.
-    struct Terminal(std::vec::IntoIter<&'static str>);
-
-    impl Read for Terminal {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            self.0.next().unwrap_or_default().as_bytes().read(buffer)
-        }
-    }
-
-    #[test]
-    fn the_first_ctrl_d_ends_the_input() {
-        let mut stream = Stream(Some(Terminal(vec!["@a\n", "", "more"].into_iter())));
-        assert_eq!([(); 3].map(|()| stream.read(&mut [0; 9]).unwrap()), [3, 0, 0]);
     }
 }

@@ -12,14 +12,17 @@ static WAITING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 pub(crate) fn install() {
     // In this order: a second Ctrl-C, or one during a wait, ends the process the usual way.
     // Should registering fail, every Ctrl-C does.
-    _ = flag::register_conditional_default(SIGINT, cancel_flag())
+    _ = flag::register_conditional_default(SIGINT, Arc::clone(&CANCELLED))
         .and_then(|_| flag::register_conditional_default(SIGINT, Arc::clone(&WAITING)))
-        .and_then(|_| flag::register(SIGINT, cancel_flag()));
+        .and_then(|_| flag::register(SIGINT, Arc::clone(&CANCELLED)));
 }
 
-/// The flag that Ctrl-C sets.
-pub(crate) fn cancel_flag() -> Arc<AtomicBool> {
-    Arc::clone(&CANCELLED)
+/// One more flag that Ctrl-C sets.
+pub(crate) fn new_flag() -> Arc<AtomicBool> {
+    let flag = Arc::<AtomicBool>::default();
+    _ = flag::register(SIGINT, Arc::clone(&flag));
+    flag.fetch_or(happened(), SeqCst);
+    flag
 }
 
 pub(crate) fn happened() -> bool {

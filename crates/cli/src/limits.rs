@@ -1,64 +1,51 @@
 //! The limits that the options ask for.
 
-use std::sync::RwLock;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::time::Duration;
-
+use crossbeam_utils::sync::ShardedLock;
 use search_core::{Limits, MemoryBudget};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use thread_local::ThreadLocal;
 
 use crate::args::LimitArgs;
+use crate::interrupt;
 
 /// What searches may take before the system is asked how much is free.
 const UNASKED_BYTES: usize = 16 << 20;
 
 /// What each case may spend. The memory budget is one for all cases that run at a time.
-#[derive(Clone)]
 pub(crate) struct Allowance {
-    limits: Limits,
-    timeout: Option<Duration>,
+    args: LimitArgs,
+    memory: MemoryBudget,
+    /// Threads that shared one would spend longer on its counters than on tiny cases.
+    limits: ThreadLocal<Limits>,
+    /// Shared by the cases that run, and taken whole by one that must run alone.
+    room: ShardedLock<()>,
 }
 
 impl Allowance {
     pub(crate) fn new(args: LimitArgs) -> Self {
-        let mut limits = Limits::default().cancel_on(crate::interrupt::cancel_flag());
-        limits.expansions = args.max_states;
-        limits.memory = Some(match args.max_memory {
+        let memory = match args.max_memory {
             Some(bytes) => MemoryBudget::new(bytes.try_into().unwrap_or(usize::MAX)),
             None => MemoryBudget::lazy(UNASKED_BYTES, default_memory),
-        });
-        Self { limits, timeout: args.timeout }
+        };
+        Self { args, memory, limits: ThreadLocal::new(), room: ShardedLock::new(()) }
     }
 
     /// The limits of a case that starts now.
     pub(crate) fn start(&self) -> Limits {
-        match self.timeout {
-            Some(timeout) => self.limits.clone().timeout(timeout),
-            None => self.limits.clone(),
-        }
+        let limits = self.limits.get_or(|| {
+            let mut limits = Limits::default().cancel_on(interrupt::new_flag());
+            (limits.expansions, limits.memory) = (self.args.max_states, Some(self.memory.clone()));
+            limits
+        });
+        self.args.timeout.into_iter().fold(limits.clone(), Limits::timeout)
     }
-}
 
-/// Sees to it that no case gives up for memory that other cases held.
-#[derive(Default)]
-pub(crate) struct Neighbours {
-    /// Shared by the cases that run, and taken whole by one that must run alone.
-    room: RwLock<()>,
-    started: AtomicU64,
-    ended: AtomicU64,
-}
-
-impl Neighbours {
-    /// Runs `solve`, and once more by itself if it `lacked_memory` while another case ran.
+    /// Runs `solve`, and once more by itself if it `lacked_memory` that other threads may have held.
     pub(crate) fn share<R>(&self, solve: impl Fn() -> R, lacked_memory: impl Fn(&R) -> bool) -> R {
         let shared = self.room.read();
-        let ended_before = self.ended.load(SeqCst);
-        self.started.fetch_add(1, SeqCst);
         let result = solve();
-        let crowded = lacked_memory(&result) && self.started.load(SeqCst) > ended_before + 1;
-        self.ended.fetch_add(1, SeqCst);
         drop(shared);
-        if !crowded {
+        if !lacked_memory(&result) || self.limits.iter().count() == 1 {
             return result;
         }
         let _alone = self.room.write();

@@ -9,6 +9,7 @@ mod commands;
 mod failure;
 mod input;
 mod interrupt;
+mod json;
 mod limits;
 mod output;
 mod picture;
@@ -16,7 +17,9 @@ mod progress;
 mod puzzle;
 mod puzzles;
 mod report;
+mod source;
 mod strategy;
+mod units;
 
 use std::process::ExitCode;
 

@@ -1,11 +1,14 @@
-//! Standard output and standard error.
+//! Standard output, standard error and the files that commands write.
 //!
 //! Answers are gathered, since a write can cost more than a small case does. They are flushed
 //! before anything that may take long: a wait for input, a long search, a message.
 
+use std::fmt;
+use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anstyle::Style;
@@ -36,14 +39,21 @@ fn pending() -> MutexGuard<'static, Pending> {
 
 /// Writes to standard output, soon. If that fails, the process ends: quietly for a closed pipe.
 pub(crate) fn write(bytes: &[u8]) {
-    if MUTED.load(Relaxed) {
-        return;
+    append(|pending| pending.extend_from_slice(bytes));
+}
+
+/// The same for formatted text.
+pub(crate) fn print(text: fmt::Arguments) {
+    append(|pending| _ = pending.write_fmt(text));
+}
+
+fn append(write: impl FnOnce(&mut Vec<u8>)) {
+    if !MUTED.load(Relaxed) {
+        let mut pending = pending();
+        write(&mut pending.bytes);
+        pending.since.get_or_insert_with(Instant::now);
+        send_if_due(pending);
     }
-    let mut pending = pending();
-    pending.bytes.extend_from_slice(bytes);
-    pending.since.get_or_insert_with(Instant::now);
-    drop(pending);
-    flush_if_due();
 }
 
 /// [`write`] as a writer, which therefore never fails.
@@ -63,7 +73,10 @@ impl Write for Stdout {
 
 /// Flushes what is large or has waited long.
 pub(crate) fn flush_if_due() {
-    let pending = pending();
+    send_if_due(pending());
+}
+
+fn send_if_due(pending: MutexGuard<'_, Pending>) {
     let late = pending.since.is_some_and(|since| since.elapsed() >= LONGEST_DELAY);
     if late || crate::interrupt::is_waiting() || pending.bytes.len() >= MOST_BYTES {
         send(pending);
@@ -98,13 +111,25 @@ pub(crate) fn exit_on_failure(sent: io::Result<()>) {
     }
 }
 
-/// What standard output can show. A pipe or a file gets no colour, and room for wide pictures.
-pub(crate) fn screen() -> Screen {
-    let width =
-        terminal_size::terminal_size_of(io::stdout()).map_or(250, |(width, _)| width.0.into());
-    let colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    Screen { width, colour }
+/// Writes a whole file. One that exists stays as it was unless all goes well.
+pub(crate) fn save(path: &Path, text: &str) -> io::Result<()> {
+    if !path.is_file() {
+        return fs::write(path, text);
+    }
+    let path = path.canonicalize()?;
+    let permissions = File::options().write(true).open(&path)?.metadata()?.permissions();
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.persist(path)?;
+    Ok(())
 }
+
+/// What standard output can show. A pipe or a file gets no colour, and room for wide pictures.
+pub(crate) static SCREEN: LazyLock<Screen> = LazyLock::new(|| Screen {
+    width: terminal_size::terminal_size_of(io::stdout()).map_or(250, |(width, _)| width.0.into()),
+    colour: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+});
 
 /// Writes styled text to standard error, after the answers so far. Colour goes only to a terminal.
 pub(crate) fn to_stderr(text: &str) {

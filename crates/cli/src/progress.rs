@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use search_core::Stats;
 
 use crate::answer::Cost;
+use crate::units::{bytes, rounded};
 
 const LONG: Duration = Duration::from_millis(5);
 const QUIET_START: Duration = Duration::from_millis(500);
@@ -76,23 +77,4 @@ pub(crate) fn erase() {
     if let Some((_, width)) = SHOWN.lock().unwrap_or_else(PoisonError::into_inner).take() {
         _ = io::stderr().write_all(format!("\r{:width$}\r", "").as_bytes());
     }
-}
-
-fn rounded(count: f64) -> String {
-    scaled(count, 1000.0, &["", "k", "M", "G"])
-}
-
-/// A size such as `1.5 MiB`.
-pub(crate) fn bytes(count: usize) -> String {
-    scaled(count as f64, 1024.0, &[" B", " KiB", " MiB", " GiB"])
-}
-
-/// `value` in the largest of `units`, each `step` times the one before, that it reaches.
-pub(crate) fn scaled(mut value: f64, step: f64, units: &[&str]) -> String {
-    let mut unit = 0;
-    while value >= step && unit + 1 < units.len() {
-        value /= step;
-        unit += 1;
-    }
-    format!("{value:.*}{}", usize::from(unit > 0), units[unit])
 }

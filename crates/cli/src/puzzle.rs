@@ -4,9 +4,9 @@ use std::io::Read;
 use std::path::Path;
 
 use search_cluster::Agreed;
-use search_core::{Limits, Observer, Progress};
+use search_core::Limits;
 
-use crate::answer::{Answer, Board, Cost};
+use crate::answer::{Answer, Board};
 use crate::args::InputArgs;
 use crate::breadth::Breadth;
 use crate::failure::Failure;
@@ -82,9 +82,9 @@ pub(crate) trait Case: Send + Sync {
     }
 
     /// Solves the puzzle and accounts for the answer. By default, with its goal and its moves.
-    fn explain(&self, strategy: Strategy, run: &mut Run) -> Account {
+    fn explain(&self, strategy: Strategy, run: &mut Run, _wants_dot: bool) -> Account {
         let answer = self.solve(strategy, run);
-        let moves = picture::moves_as_text(&answer, output::screen());
+        let moves = picture::moves_as_text(&answer, *output::SCREEN);
         let text = format!("Goal: {}.\nAnswer: {}.\n{moves}", self.goal(), summary(&answer));
         Account { text, dot: None, gave_up: answer.gave_up().is_some() }
     }
@@ -93,7 +93,7 @@ pub(crate) trait Case: Send + Sync {
 /// An explanation of one case.
 pub(crate) struct Account {
     pub(crate) text: String,
-    /// Which key unlocks which, for Graphviz.
+    /// Which key unlocks which, for Graphviz, if that is wanted and the puzzle has keys.
     pub(crate) dot: Option<String>,
     pub(crate) gave_up: bool,
 }
@@ -133,11 +133,5 @@ impl Run<'_> {
             threads: 1,
             peers: None,
         }
-    }
-}
-
-impl<S, C: Into<Cost> + Copy> Observer<S, C> for Ticker<'_> {
-    fn progress(&mut self, progress: &Progress<C>) {
-        self.tick(&progress.stats, progress.lower_bound.into());
     }
 }

@@ -3,16 +3,15 @@
 use std::io::{BufWriter, Write};
 use std::time::Duration;
 
-use keyed_maze::{Cell, Walk};
 use search_core::Reason;
-use serde::{Serialize, Serializer};
 
-use crate::answer::{Answer, Cost, Route, Steps, Verdict};
+use crate::answer::{Answer, Route, Steps, Verdict};
 use crate::failure::{self, Status};
 use crate::input::Origin;
 use crate::interrupt;
+use crate::json::{self, Record};
 use crate::output::{self, Stdout};
-use crate::strategy::{Strategy, name};
+use crate::strategy::Strategy;
 
 /// The JSON of a longer walk is never held whole, since it is several times the walk's size.
 const LONGEST_HELD_WALK: usize = 1 << 16;
@@ -32,7 +31,7 @@ enum Line {
 
 impl Report {
     /// The cost, `-1` or `?`.
-    pub(crate) fn plain(origin: &Origin, answer: &Answer) -> Self {
+    pub(crate) fn plain(origin: Origin, answer: &Answer) -> Self {
         let mut line = Vec::with_capacity(16);
         match &answer.verdict {
             Verdict::Found { route, .. } => _ = write!(line, "{}", route.cost),
@@ -43,21 +42,15 @@ impl Report {
         Self { line: Line::Text(line), note: note(origin, answer), gave_up: answer.gave_up() }
     }
 
-    pub(crate) fn json(
-        origin: &Origin,
-        strategy: Strategy,
-        answer: Answer,
-        time: Duration,
-    ) -> Self {
+    pub(crate) fn json(origin: Origin, strategy: Strategy, answer: Answer, time: Duration) -> Self {
         let (note, gave_up) = (note(origin, &answer), answer.gave_up());
         let line = match answer.steps() {
             Some(Steps::Walk { walk, .. }) if walk.steps().len() > LONGEST_HELD_WALK => {
-                Line::Deferred(Box::new((origin.clone(), strategy, answer, time)))
+                Line::Deferred(Box::new((origin, strategy, answer, time)))
             }
             _ => {
-                let mut line = to_json(&Record::new(origin, strategy, &answer, time));
-                line.push(b'\n');
-                Line::Text(line)
+                let record = Record::new(origin, strategy, &answer, time);
+                Line::Text(json::write_line(Vec::with_capacity(512), &record))
             }
         };
         Self { line, note, gave_up }
@@ -68,9 +61,8 @@ impl Report {
             Line::Text(line) => output::write(&line),
             Line::Deferred(parts) => {
                 let (origin, strategy, answer, time) = *parts;
-                let record = Record::new(&origin, strategy, &answer, time);
-                serde_json::to_writer(BufWriter::new(Stdout), &record).expect(STRING_KEYS);
-                output::write(b"\n");
+                let record = Record::new(origin, strategy, &answer, time);
+                json::write_line(BufWriter::new(Stdout), &record);
             }
         }
         if let Some(note) = &self.note {
@@ -80,7 +72,7 @@ impl Report {
     }
 }
 
-fn note(origin: &Origin, answer: &Answer) -> Option<String> {
+fn note(origin: Origin, answer: &Answer) -> Option<String> {
     answer.gave_up().map(|_| format!("{origin}: {}", summary(answer)))
 }
 
@@ -119,129 +111,6 @@ pub(crate) fn summary(answer: &Answer) -> String {
             let [bound, best] = [bound, best].map(Option::unwrap_or_default);
             format!("gave up, as {}{bound}{best}", cause(*reason))
         }
-    }
-}
-
-const STRING_KEYS: &str = "every key of a record is a string";
-
-pub(crate) fn to_json(record: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(record).expect(STRING_KEYS)
-}
-
-/// The JSON object of one answer.
-#[derive(Serialize)]
-pub(crate) struct Record<'a> {
-    file: &'a str,
-    case: u64,
-    status: &'static str,
-    cost: Option<Cost>,
-    optimal: bool,
-    algo: String,
-    heuristic: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    weight: Option<f64>,
-    space: &'static str,
-    expanded: u64,
-    generated: u64,
-    peak_frontier: usize,
-    peak_bytes: usize,
-    seconds: f64,
-    #[serde(flatten)]
-    gave_up: Option<GaveUpRecord<'a>>,
-    #[serde(flatten)]
-    steps: Option<StepsRecord<'a>>,
-}
-
-#[derive(Serialize)]
-struct GaveUpRecord<'a> {
-    reason: &'static str,
-    lower_bound: Cost,
-    best_known: Option<BestKnownRecord<'a>>,
-}
-
-#[derive(Serialize)]
-struct BestKnownRecord<'a> {
-    cost: Cost,
-    optimal: bool,
-    #[serde(flatten)]
-    steps: Option<StepsRecord<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum StepsRecord<'a> {
-    Moves(&'a [String]),
-    Path(PathRecord<'a>),
-    Paths(Vec<PathRecord<'a>>),
-}
-
-/// One walker's part of a walk, as `[row, column]` pairs from 1.
-struct PathRecord<'a> {
-    walk: &'a Walk,
-    walker: usize,
-    start: Cell,
-    columns: u32,
-}
-
-impl Serialize for PathRecord<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let own = self.walk.steps().filter(|&(walker, _)| walker == self.walker);
-        let cells = [self.start].into_iter().chain(own.map(|(_, cell)| cell));
-        serializer.collect_seq(cells.map(|Cell(at)| [at / self.columns + 1, at % self.columns + 1]))
-    }
-}
-
-impl<'a> Record<'a> {
-    pub(crate) fn new(
-        origin: &'a Origin,
-        strategy: Strategy,
-        answer: &'a Answer,
-        time: Duration,
-    ) -> Self {
-        let (status, gave_up) = match &answer.verdict {
-            Verdict::Found { .. } => ("found", None),
-            Verdict::NoPath => ("no-path", None),
-            Verdict::GaveUp { reason, lower_bound, best_known } => {
-                let best_known = best_known.as_ref().map(|route| BestKnownRecord {
-                    cost: route.cost,
-                    optimal: false,
-                    steps: StepsRecord::new(route),
-                });
-                let (reason, lower_bound) = (reason_name(*reason), *lower_bound);
-                ("gave-up", Some(GaveUpRecord { reason, lower_bound, best_known }))
-            }
-        };
-        Self {
-            file: &origin.file,
-            case: origin.case,
-            status,
-            cost: answer.route().map(|route| route.cost),
-            optimal: matches!(answer.verdict, Verdict::Found { optimal: true, .. }),
-            algo: name(&strategy.algorithm),
-            heuristic: strategy.algorithm.is_informed().then(|| name(&strategy.heuristic)),
-            weight: strategy.weight,
-            space: answer.searched,
-            expanded: answer.stats.expanded,
-            generated: answer.stats.generated,
-            peak_frontier: answer.stats.peak_frontier,
-            peak_bytes: answer.stats.peak_bytes,
-            seconds: time.as_secs_f64(),
-            gave_up,
-            steps: answer.route().and_then(StepsRecord::new),
-        }
-    }
-}
-
-impl<'a> StepsRecord<'a> {
-    fn new(route: &'a Route) -> Option<Self> {
-        Some(match route.steps.as_ref()? {
-            Steps::Moves { names, .. } => Self::Moves(names),
-            &Steps::Walk { columns, ref starts, ref walk } => {
-                let path = |(walker, &start)| PathRecord { walk, walker, start, columns };
-                let mut paths: Vec<_> = starts.iter().enumerate().map(path).collect();
-                if paths.len() == 1 { Self::Path(paths.remove(0)) } else { Self::Paths(paths) }
-            }
-        })
     }
 }
 

@@ -29,7 +29,8 @@ pub(super) fn run(args: &ExplainArgs) -> Result<(), Failure> {
     let allowance = Allowance::new(args.study.limits);
     let plan = |puzzle: &_| Strategy::choose(StrategyArgs::default(), puzzle);
     args.study.each_case(args.dot.as_deref(), "\n", plan, |item, wants_dot| {
-        let account = item.case.explain(item.plan, &mut Run::new(allowance.start(), Keep::Steps));
+        let mut run = Run::new(allowance.start(), Keep::Steps);
+        let account = item.case.explain(item.plan, &mut run, wants_dot);
         if account.gave_up {
             failure::raise(Status::GaveUp);
         }

@@ -13,9 +13,9 @@ use crate::failure::{self, Failure, Status};
 use crate::input::{self, Item, Origin};
 use crate::limits::Allowance;
 use crate::puzzle::{Keep, Run};
-use crate::report::{cause, reason_name, to_json};
+use crate::report::{cause, reason_name};
 use crate::strategy::Algorithm;
-use crate::{cluster, output};
+use crate::{cluster, json, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,8 +52,8 @@ struct Count {
 
 #[derive(Serialize)]
 struct Record<'a> {
-    file: &'a str,
-    case: u64,
+    #[serde(flatten)]
+    origin: Origin,
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'static str>,
@@ -77,14 +77,14 @@ pub(crate) fn run(args: &ExploreArgs) -> Result<(), Failure> {
             if args.json {
                 layers.push(states);
             } else {
-                output::write(format!("{depth} {states}\n").as_bytes());
+                output::print(format_args!("{depth} {states}\n"));
             }
         };
         let mut run = Run::new(allowance.start(), Keep::Cost);
         (run.threads, run.peers) = (args.parallel.threads(), peers);
         let breadth = item.case.breadth().expect("a puzzle that offers bfs has breadth");
         let gave_up = breadth.explore(Census { run, max_depth: args.max_depth, on_layer }).err();
-        Count { origin: item.origin.clone(), depths, layers, gave_up }
+        Count { origin: item.origin, depths, layers, gave_up }
     };
     let print = |count: Count| count.print(args);
 
@@ -109,16 +109,8 @@ impl Count {
                 (None, _) => "complete",
             };
             let (reason, states) = (gave_up.map(reason_name), layers.iter().sum());
-            let (file, case) = (&*origin.file, origin.case);
-            output::write(&to_json(&Record {
-                file,
-                case,
-                status,
-                reason,
-                states,
-                layers: &layers,
-            }));
-            output::write(b"\n");
+            let record = Record { origin, status, reason, states, layers: &layers };
+            output::write(&json::write_line(Vec::new(), &record));
         }
         if let Some(reason) = gave_up {
             failure::raise(Status::GaveUp);

@@ -8,7 +8,7 @@ use super::study::{Page, StudyArgs};
 use crate::args::StrategyArgs;
 use crate::failure::{self, Failure, Status};
 use crate::limits::Allowance;
-use crate::output::{self, printable};
+use crate::output::{SCREEN, printable};
 use crate::picture::View;
 use crate::puzzle::{Keep, Run};
 use crate::report::summary;
@@ -31,7 +31,7 @@ pub(crate) struct ShowArgs {
 }
 
 pub(super) fn run(args: &ShowArgs) -> Result<(), Failure> {
-    let (allowance, screen) = (Allowance::new(args.study.limits), output::screen());
+    let allowance = Allowance::new(args.study.limits);
     let plan = |puzzle: &_| Strategy::choose(args.strategy, puzzle);
     args.study.each_case(args.svg.as_deref(), "\n", plan, |item, wants_svg| {
         let answer = item.case.solve(item.plan, &mut Run::new(allowance.start(), Keep::Boards));
@@ -39,7 +39,7 @@ pub(super) fn run(args: &ShowArgs) -> Result<(), Failure> {
             failure::raise(Status::GaveUp);
         }
         let (title, caption) = (printable(&item.origin.to_string()), summary(&answer));
-        let text = format!("{title}: {caption}\n{}", item.case.text(&answer, screen));
+        let text = format!("{title}: {caption}\n{}", item.case.text(&answer, *SCREEN));
         let view = View { title, caption, answer: &answer, heat: None };
         let none = || Failure::usage("this puzzle has no picture for --svg");
         let file = wants_svg.then(|| item.case.svg(&[view]).ok_or_else(none)).transpose()?;

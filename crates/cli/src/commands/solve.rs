@@ -8,11 +8,11 @@ use search_core::Reason;
 use crate::args::SolveArgs;
 use crate::failure::Failure;
 use crate::input::{self, Item};
-use crate::limits::{Allowance, Neighbours};
+use crate::limits::Allowance;
 use crate::puzzle::{Keep, Run};
 use crate::report::Report;
 use crate::strategy::{Algorithm, Strategy};
-use crate::{batch, cluster, output};
+use crate::{batch, cluster, output, source};
 
 pub(crate) fn run(args: &SolveArgs) -> Result<(), Failure> {
     let (hosts, mut wanted) = (args.parallel.hosts.as_deref(), args.strategy);
@@ -35,9 +35,9 @@ pub(crate) fn run(args: &SolveArgs) -> Result<(), Failure> {
         (run.threads, run.peers, run.ticker.when_long) = (threads, peers, when_long);
         let answer = item.case.solve(item.plan, &mut run);
         if args.json {
-            Report::json(&item.origin, item.plan, answer, run.ticker.elapsed())
+            Report::json(item.origin, item.plan, answer, run.ticker.elapsed())
         } else {
-            Report::plain(&item.origin, &answer)
+            Report::plain(item.origin, &answer)
         }
     };
 
@@ -46,12 +46,11 @@ pub(crate) fn run(args: &SolveArgs) -> Result<(), Failure> {
         let solve = |item: &Item<_>, peers: Agreed| solve(item, Some(peers), None);
         return cluster::run((hosts, &args.parallel), options, cases, solve, Report::print);
     }
-    let neighbours = Neighbours::default();
     let solve = |item: Result<Item<_>, Failure>, when_long: &dyn Fn()| {
         let lacked_memory = |report: &Report| report.gave_up == Some(Reason::Memory);
-        item.map(|item| neighbours.share(|| solve(&item, None, Some(when_long)), lacked_memory))
+        item.map(|item| allowance.share(|| solve(&item, None, Some(when_long)), lacked_memory))
     };
     let print = |report: Result<Report, _>| report.map_or_else(Failure::report, Report::print);
-    batch::run(cases, input::is_interactive(&args.input), threads, solve, print);
+    batch::run(cases, source::is_interactive(&args.input), threads, solve, print);
     Ok(())
 }

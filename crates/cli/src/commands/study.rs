@@ -8,8 +8,8 @@ use clap::Args;
 use crate::args::{InputArgs, LimitArgs};
 use crate::failure::Failure;
 use crate::input::{self, Item};
-use crate::output;
 use crate::puzzle::Puzzle;
+use crate::{output, source};
 
 #[derive(Args)]
 pub(super) struct StudyArgs {
@@ -46,7 +46,7 @@ impl StudyArgs {
                 .help("name another file for the output")),
             None => Ok(()),
         };
-        spare(&|out| input::includes(&self.input, out))?;
+        spare(&|out| source::includes(&self.input, out))?;
         let mut studied = 0;
         for item in input::chosen_cases(&self.input, self.case, plan) {
             let item = match item {
@@ -73,11 +73,10 @@ impl StudyArgs {
             match out.zip(page.file) {
                 Some((out, file)) if out == "-" => output::write(file.as_bytes()),
                 wanted => {
-                    output::write(
-                        [if studied > 1 { between } else { "" }, &page.text].concat().as_bytes(),
-                    );
+                    let gap = if studied > 1 { between } else { "" };
+                    output::print(format_args!("{gap}{}", page.text));
                     if let Some((out, file)) = wanted {
-                        std::fs::write(out, file)
+                        output::save(out, &file)
                             .map_err(|error| Failure::from(error).in_file(out.display()))?;
                     }
                 }

@@ -33,7 +33,7 @@ pub(super) fn with_plan<T>(
         Heuristic::Manhattan => Guide::Manhattan,
         Heuristic::None => Guide::None,
     };
-    plan.limits = run.limits.clone();
+    (plan.limits, plan.threads) = (run.limits.clone(), run.threads);
     plan.on_progress = Some(&mut tick);
     plan.on_expansion = run.on_expansion.as_mut().map(|watcher| &mut **watcher as _);
     solve(plan)

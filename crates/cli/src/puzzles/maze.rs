@@ -4,7 +4,7 @@ use keyed_maze::explain::Explanation;
 use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError};
 use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
 use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk, draw};
-use search_core::{Progress, Query, Reason, Stats};
+use search_core::{Progress, Query, Reason};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::answer::{Answer, Route, Steps, Verdict};
@@ -49,6 +49,9 @@ const ALGORITHMS: &[Algorithm] = {
     &[Astar, Bfs, ZeroOneBfs, Dijkstra, Idastar, Greedy, Dfs]
 };
 const HEURISTICS: &[Heuristic] = &[Heuristic::Best, Heuristic::Manhattan, Heuristic::None];
+
+/// With more, too few of the numbers belong to a state that can be reached.
+const MOST_NUMBERED_KEY_SETS: usize = 1 << 14;
 
 fn cases(mazes: impl Iterator<Item = Result<Maze, ReadError>> + Send + 'static) -> Cases {
     Box::new(mazes.map(|maze| Ok(Box::new(maze?) as Box<dyn Case>)))
@@ -118,11 +121,15 @@ impl Case for Maze {
         Some(svg(self, &[], views))
     }
 
-    fn explain(&self, strategy: Strategy, run: &mut Run) -> Account {
+    fn explain(&self, strategy: Strategy, run: &mut Run, wants_dot: bool) -> Account {
         let explanation = with_solver(strategy, run, |solver| Explanation::new(self, solver));
         let gave_up = explanation.cut_short().is_some()
             || matches!(explanation.answer().verdict, keyed_maze::Verdict::GaveUp { .. });
-        Account { text: explanation.to_string(), dot: Some(explanation.dot()), gave_up }
+        Account {
+            text: explanation.to_string(),
+            dot: wants_dot.then(|| explanation.dot()),
+            gave_up,
+        }
     }
 }
 
@@ -131,13 +138,18 @@ impl Breadth for Maze {
         breadth::fingerprint(self)
     }
 
-    fn explore(&self, census: Census) -> Result<Stats, Reason> {
+    fn explore(&self, census: Census) -> Result<(), Reason> {
         let floor = Floor::new(self);
-        if let Some(walkers) = Walkers::<_, Solo>::new(&floor) {
+        let Some(walkers) = Walkers::<_, Solo>::new(&floor) else {
+            let walkers = team(&floor);
             return census.count(&walkers, walkers.start(), Moves::OneWay);
+        };
+        let numbering = walkers.numbering();
+        if numbering.0 / self.cell_count() <= MOST_NUMBERED_KEY_SETS {
+            census.count_numbered(&walkers, walkers.start(), numbering)
+        } else {
+            census.count(&walkers, walkers.start(), Moves::OneWay)
         }
-        let walkers = team(&floor);
-        census.count(&walkers, walkers.start(), Moves::OneWay)
     }
 }
 

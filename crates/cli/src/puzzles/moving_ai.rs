@@ -10,9 +10,9 @@ use search_puzzles::moving_ai::{Map, Point, Scenario, Solver, read_scenarios};
 use super::{classic, map_picture, maze};
 use crate::answer::{Answer, Cost, Steps, Verdict};
 use crate::failure::{Failure, Status};
-use crate::input::open_text;
 use crate::picture::{self, Screen, View};
 use crate::puzzle::{Case, Keep, Puzzle, Run};
+use crate::source::open_text;
 use crate::strategy::{Algorithm, Heuristic, Strategy};
 
 pub(super) static MOVING_AI: Puzzle = Puzzle {

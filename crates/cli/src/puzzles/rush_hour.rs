@@ -3,7 +3,7 @@
 use std::io::BufReader;
 use std::sync::Arc;
 
-use search_core::{Query, Reason, StateSpace, Stats};
+use search_core::{Query, Reason, StateSpace};
 use search_puzzles::rush_hour::{self, RushHour, Slide, Solver};
 
 use super::classic;
@@ -100,7 +100,7 @@ impl Breadth for Jam {
         breadth::fingerprint(&self.board)
     }
 
-    fn explore(&self, census: Census) -> Result<Stats, Reason> {
+    fn explore(&self, census: Census) -> Result<(), Reason> {
         census.count(&self.board, self.board.start(), Moves::Reversible)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::BufReader;
 use std::sync::Arc;
 
-use search_core::{Query, Reason, Stats};
+use search_core::{Query, Reason};
 use search_puzzles::tiles::{self, Eight, Fifteen, Goal, Slide, Solver, Tiles, TwentyFour, Word};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -111,7 +111,7 @@ impl Breadth for Shuffle {
         breadth::fingerprint((self.board, self.goal))
     }
 
-    fn explore(&self, census: Census) -> Result<Stats, Reason> {
+    fn explore(&self, census: Census) -> Result<(), Reason> {
         let Self { board, goal, .. } = self;
         match board.side() {
             3 => census.count(Eight::new(*goal), Eight::pack(board), Moves::Reversible),

@@ -6,16 +6,13 @@ use std::process::Command;
 
 use crate::{ROOT, scratch};
 
-/// Of a comparison, the strategies and whether they finish. Its times differ from run to run, and
-/// its counts with every gain in speed.
+/// Of a comparison, the columns before the memory and the times, which differ between machines.
 fn lasting(command: &str, output: &str) -> String {
-    let strategy =
-        |line: &str| format!("{} {}\n", line.split("  ").next().unwrap(), line.contains("gave up"));
-    if command.contains(" compare ") {
-        output.lines().map(strategy).collect()
-    } else {
-        output.to_owned()
+    if !command.contains(" compare ") {
+        return output.to_owned();
     }
+    let width = output.lines().find_map(|line| line.find("frontier")).unwrap() + "frontier".len();
+    output.lines().flat_map(|line| line.chars().take(width).chain(['\n'])).collect()
 }
 
 #[test]

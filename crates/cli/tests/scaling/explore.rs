@@ -1,5 +1,5 @@
 use crate::process::{Process, run};
-use crate::room::{TINY, VAST, WIDE};
+use crate::room::{Room, TINY, VAST, WIDE};
 
 #[test]
 fn mazes_are_counted_right_on_any_number_of_threads() {
@@ -7,6 +7,20 @@ fn mazes_are_counted_right_on_any_number_of_threads() {
     for threads in 1..=3 {
         let args = format!("explore --threads {threads}");
         assert_eq!(run(&args, &(TINY.grid() + &WIDE.grid())).success(), expected);
+    }
+}
+
+#[test]
+fn a_bit_set_counts_as_hashing_does() {
+    let room = Room { side: 7, keys: 9 };
+    let layers = room.answers().0;
+    for store in ["", "--max-states 1000000"] {
+        assert_eq!(run(&format!("explore {store}"), &room.grid()).success(), layers);
+        for depth in [0, 1, 5, layers.lines().count() - 1] {
+            let first: String = layers.split_inclusive('\n').take(depth + 1).collect();
+            let args = format!("explore {store} --max-depth {depth}");
+            assert_eq!(run(&args, &room.grid()).success(), first);
+        }
     }
 }
 

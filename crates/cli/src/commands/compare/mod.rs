@@ -14,11 +14,11 @@ use crate::args::{GuideArgs, StrategyArgs};
 use crate::failure::{self, Failure, Status};
 use crate::input::{Item, Origin};
 use crate::interrupt;
+use crate::json::{self, Record};
 use crate::limits::Allowance;
 use crate::output::printable;
 use crate::picture::View;
 use crate::puzzle::{Keep, Puzzle, Run};
-use crate::report::{Record, to_json};
 use crate::strategy::{Algorithm, Heuristic, Strategy};
 use trial::{Standings, Trial};
 
@@ -73,7 +73,7 @@ pub(super) fn run(args: &CompareArgs) -> Result<(), Failure> {
             failure::raise(Status::GaveUp);
         }
         let text = if args.json {
-            json(&item.origin, &standings, disagreement.is_none())
+            json(item.origin, &standings, disagreement.is_none())
         } else {
             table::write(&printable(&item.origin.to_string()), &standings, args.markdown)
         };
@@ -112,11 +112,11 @@ fn lineup(args: &CompareArgs, puzzle: &Puzzle) -> Result<Vec<Strategy>, Failure>
     Ok(lineup)
 }
 
-fn json(origin: &Origin, standings: &Standings, agree: bool) -> String {
+fn json(origin: Origin, standings: &Standings, agree: bool) -> String {
     #[derive(Serialize)]
     struct Comparison<'a> {
-        file: &'a str,
-        case: u64,
+        #[serde(flatten)]
+        origin: Origin,
         agree: bool,
         strategies: Vec<Row<'a>>,
     }
@@ -134,9 +134,8 @@ fn json(origin: &Origin, standings: &Standings, agree: bool) -> String {
         ratio: standings.ratio(trial),
         excess: standings.excess(trial),
     });
-    let (file, case) = (&*origin.file, origin.case);
-    let line = to_json(&Comparison { file, case, agree, strategies: rows.collect() });
-    String::from_utf8_lossy(&line).into_owned() + "\n"
+    let comparison = Comparison { origin, agree, strategies: rows.collect() };
+    String::from_utf8_lossy(&json::write_line(Vec::new(), &comparison)).into_owned()
 }
 
 /// Runs each strategy once more, apart from the timed runs, and counts where it expands.

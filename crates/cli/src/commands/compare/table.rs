@@ -6,8 +6,8 @@ use anstyle::Style;
 
 use super::trial::{Standings, Trial};
 use crate::answer::{Answer, Verdict};
-use crate::progress::{bytes, scaled};
 use crate::report::reason_name;
+use crate::units::{bytes, grouped, time};
 
 const HEADS: [&str; 9] =
     ["strategy", "cost", "space", "expanded", "generated", "frontier", "memory", "time", "ratio"];
@@ -35,7 +35,7 @@ pub(super) fn write(title: &str, standings: &Standings, markdown: bool) -> Strin
         _ = writeln!(text, "`{}`\n", title.replace('`', "'"));
         rows.iter().for_each(|row| _ = writeln!(text, "| {} |", aligned(row).join(" | ")));
     } else {
-        let bold = if crate::output::screen().colour { Style::new().bold() } else { Style::new() };
+        let bold = if crate::output::SCREEN.colour { Style::new().bold() } else { Style::new() };
         _ = writeln!(text, "{title}\n{bold}{}{bold:#}", aligned(&rows[0]).join("  "));
         rows[1..].iter().for_each(|row| _ = writeln!(text, "{}", aligned(row).join("  ")));
     }
@@ -58,7 +58,7 @@ fn row(trial: &Trial, standings: &Standings) -> [String; 9] {
         grouped(stats.generated),
         grouped(stats.peak_frontier as u64),
         bytes(stats.peak_bytes),
-        scaled(trial.median.as_nanos() as f64, 1000.0, &[" ns", " µs", " ms", " s"]),
+        time(trial.median),
         standings.ratio(trial).map_or("-".to_owned(), |ratio| format!("{ratio:.1}x")),
     ]
 }
@@ -82,12 +82,4 @@ pub(super) fn caption(answer: &Answer) -> String {
         cost(&answer.verdict),
         grouped(answer.stats.expanded)
     )
-}
-
-/// A count with commas between its thousands.
-fn grouped(count: u64) -> String {
-    match count / 1000 {
-        0 => count.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
-    }
 }
