@@ -1,40 +1,49 @@
 //! Finds and converts the usual numbers of a text, 64 bytes at a time and with no branch a number.
 //!
-//! Usual means up to four digits, with ASCII white space round them. Scanning stops short of
+//! Usual means up to eight digits, with ASCII white space round them. Scanning stops short of
 //! anything else, which is left to the reader's plain path.
+
+use std::ops::RangeInclusive;
 
 use wide::{bytemuck::cast, u8x16, u16x8};
 
 const BLOCK: usize = 64;
 const MOST_BYTES: usize = 32 * BLOCK;
-/// The most digits of a usual number, and so how far the scan looks back.
+/// The digits that are converted together, and so how far the scan looks back. A long number is
+/// two such groups.
 const DIGITS: usize = 4;
 
 pub(super) struct Scan {
-    /// For each byte, the number that it would end if it were a blank after a digit.
+    /// For each byte, the last group of the number that it would end if it were a blank after a digit.
     values: [u16; MOST_BYTES],
     /// The bytes that do end one.
     ends: [u16; MOST_BYTES / 2],
     count: usize,
+    /// For each block, a bit for each byte that follows more digits than one group has.
+    long: [u64; MOST_BYTES / BLOCK],
+    has_long: bool,
 }
 
 impl Scan {
     pub(super) fn new() -> Self {
-        Self { values: [0; MOST_BYTES], ends: [0; MOST_BYTES / 2], count: 0 }
+        Self { values: [0; _], ends: [0; _], count: 0, long: [0; _], has_long: false }
     }
 
     /// Scans `text` from `at`, which must follow a number, until about `wanted` numbers are found.
     pub(super) fn run(&mut self, text: &[u8], at: usize, wanted: usize) {
-        let (mut count, mut digits_before) = (0, 0u64);
+        let (mut count, mut digits_before, mut any_long) = (0, 0u64, 0);
         let text = at.checked_sub(DIGITS).map_or(&[][..], |from| &text[from..]);
         for (index, values) in self.values.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
             let start = index * BLOCK;
             let Some(block) = text.get(start..).and_then(<[u8]>::first_chunk) else { break };
             let Some(digits) = digit_mask(block) else { break };
             let back = |places: u32| digits << places | digits_before >> (u64::BITS - places);
-            if count >= wanted || digits & back(1) & back(2) & back(3) & back(4) != 0 {
+            let all_back = |places: RangeInclusive<u32>| places.fold(!0, |all, by| all & back(by));
+            let long = all_back(1..=5);
+            if count >= wanted || long != 0 && long & all_back(6..=9) != 0 {
                 break;
             }
+            (self.long[index], any_long) = (long, any_long | long);
             convert(block, values);
 
             // Writing the most ends that a block can have is quicker than a loop that stops in time.
@@ -47,16 +56,26 @@ impl Scan {
             }
             digits_before = digits;
         }
-        self.count = count;
+        (self.count, self.has_long) = (count, any_long != 0);
     }
 
     /// The numbers found, `N` at a time, each group with the bytes from `at` to its end.
     #[inline]
     pub(super) fn records<const N: usize>(&self) -> impl Iterator<Item = ([u32; N], usize)> {
         self.ends[..self.count].as_chunks::<N>().0.iter().map(|ends| {
-            let value = |index: usize| self.values[usize::from(ends[index])].into();
-            (std::array::from_fn(value), ends[N - 1].into())
+            let mut record = ends.map(|end| self.values[usize::from(end)].into());
+            if self.has_long {
+                record.iter_mut().zip(ends).for_each(|(low, &end)| *low += self.high(end.into()));
+            }
+            (record, ends[N - 1].into())
         })
+    }
+
+    /// What the digits before its last group add to the number that `end` ends.
+    #[inline]
+    fn high(&self, end: usize) -> u32 {
+        let is_long = (self.long[end / BLOCK] >> (end % BLOCK) & 1) as u32;
+        is_long * 10_000 * u32::from(self.values[end.saturating_sub(DIGITS)])
     }
 }
 
