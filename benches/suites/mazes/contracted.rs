@@ -53,7 +53,7 @@ pub(crate) fn dijkstra(maze: &Maze) -> Option<u32> {
     };
     let is_goal = |&(place, keys): &(u32, KeySet)| match maze.goal() {
         Goal::Exit => maze.exits().contains(&places[place as usize]),
-        Goal::Keys => keys == all_keys,
+        _ => keys == all_keys,
     };
     let found =
         pathfinding::prelude::dijkstra(&(start, keys_at[start as usize]), successors, is_goal);

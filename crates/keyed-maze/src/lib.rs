@@ -1,4 +1,20 @@
-//! Mazes with walls, doors and keys.
+//! Mazes with walls, doors and keys, and an exact solver for them.
+//!
+//! ```
+//! use keyed_maze::{Solver, format::{GridOptions, GridReader}};
+//!
+//! for maze in GridReader::new("a.@.A.^".as_bytes(), GridOptions::default()) {
+//!     assert_eq!(Solver::new().solve(&maze?).steps(), Some(8));
+//! }
+//! # Ok::<(), keyed_maze::format::ReadError>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Get a [`Maze`] | [`mod@format`], [`generate`], [`MazeBuilder`] |
+//! | Solve it | [`Solver`], [`Strategy`], [`Answer`] |
+//! | Show it | [`draw`], [`explain`] |
+//! | Search it with the engine yourself | [`space`] |
 
 pub mod draw;
 pub mod explain;
@@ -12,7 +28,4 @@ pub use model::{
     BuildError, Cell, Direction, Gate, Goal, Key, KeySet, Label, Layout, Maze, MazeBuilder,
     Position, Slot,
 };
-pub use solve::{
-    Answer, Contraction, Guide, Passage, Place, Route, Searched, Solver, Strategy, Verdict, Walk,
-    space,
-};
+pub use solve::{Answer, Guide, Route, Searched, Solver, Strategy, Verdict, Walk, space};

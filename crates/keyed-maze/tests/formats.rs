@@ -54,6 +54,10 @@ fn with_legend(legend: &str, text: &str) -> Reading {
     grid_with(text, |options| options.legend = legend.parse().unwrap())
 }
 
+fn gates_of(maze: &Maze, cell: Cell) -> [Gate; 4] {
+    Direction::ALL.map(|way| maze.gate(cell, way))
+}
+
 fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<(), WriteError>) -> String {
     let mut text = Vec::new();
     write(&mut text).unwrap();
@@ -65,7 +69,7 @@ fn edges_are_gates_both_ways_and_only_keys_with_doors_get_slots() {
     let maze = &edges("2 2 1  2  1 2 1 1 900  1 2 2 2 0  3  2 1 900  2 1 900  1 1 5").unwrap()[0];
     let door = maze.gate(Cell(0), Direction::Right);
     assert_eq!(maze.label(door.slot().unwrap()), Label(900));
-    assert_eq!(maze.gates()[1], [Gate::WALL, Gate::WALL, door, Gate::WALL]);
+    assert_eq!(gates_of(maze, Cell(1)), [Gate::WALL, Gate::WALL, door, Gate::WALL]);
     assert_eq!((maze.slot_count(), maze.keys().len()), (1, 1));
     assert_eq!(maze.labelled_keys(), [(Cell(0), Label(5)), (Cell(2), Label(900))]);
 }
@@ -76,7 +80,7 @@ fn a_grid_door_guards_the_way_in_and_a_wall_both_ways() {
     let (wall, open, door) = (Gate::WALL, Gate::OPEN, maze.tile(Cell(1)));
     let gates =
         [[wall, open, wall, door], [wall, wall, open, wall], [open, wall, wall, wall], [wall; 4]];
-    assert_eq!(maze.gates(), gates);
+    assert_eq!(maze.cells().map(|cell| gates_of(maze, cell)).collect::<Vec<_>>(), gates);
     assert_eq!(maze.goal(), Goal::Keys);
 }
 
@@ -235,7 +239,7 @@ proptest! {
     #[test]
     fn numbers_of_any_length_and_spacing_are_read_exactly(
         kinds in prop::collection::vec(
-            (prop_oneof![30 => "[1-9][0-9]{0,3}", 1 => "0{0,2}[1-9][0-9]{0,8}"], "[ \t\r\n]{1,3}"),
+            (prop_oneof![60 => "[1-9][0-9]{0,3}", 4 => "[1-9][0-9]{4,7}", 1 => "0{0,2}[1-9][0-9]{0,8}"], "[ \t\r\n]{1,3}"),
             1..400,
         ),
     ) {

@@ -6,6 +6,7 @@ use crate::{InvalidCost, StateSpace, StepCost};
 
 /// How a search ended, and the work that it took.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Outcome<S, C> {
     /// Found, no path or gave up.
     pub verdict: Verdict<S, C>,

@@ -61,7 +61,10 @@ impl StudyArgs {
                 spare(&|out| item.case.is_companion(out))?;
             }
             if let Some(out) = out.filter(|_| studied == 2) {
-                output::note("the file holds only the first case; choose another with --case");
+                output::note(&format!(
+                    "{} has the first case; choose another with --case",
+                    out.display()
+                ));
                 if out == "-" {
                     break;
                 }

@@ -4,7 +4,7 @@ use keyed_maze::explain::Explanation;
 use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError};
 use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
 use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk, draw};
-use search_core::{Meter, Progress, Query, Reason};
+use search_core::{Progress, Reason};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::answer::{Answer, Route, Steps, Verdict};
@@ -49,9 +49,6 @@ const ALGORITHMS: &[Algorithm] = {
     &[Astar, Bfs, ZeroOneBfs, Dijkstra, Idastar, Greedy, Dfs]
 };
 const HEURISTICS: &[Heuristic] = &[Heuristic::Best, Heuristic::Manhattan, Heuristic::None];
-
-/// With more, too few of the numbers belong to a state that can be reached.
-const MOST_NUMBERED_KEY_SETS: usize = 1 << 14;
 
 fn cases(mazes: impl Iterator<Item = Result<Maze, ReadError>> + Send + 'static) -> Cases {
     Box::new(mazes.map(|maze| Ok(Box::new(maze?) as Box<dyn Case>)))
@@ -102,11 +99,7 @@ impl Case for Maze {
     }
 
     fn goal(&self) -> String {
-        match Maze::goal(self) {
-            Goal::Exit => "reach an exit",
-            Goal::Keys => "collect one key of each kind",
-        }
-        .to_owned()
+        Maze::goal(self).to_string()
     }
 
     fn breadth(&self) -> Option<&dyn Breadth> {
@@ -139,17 +132,14 @@ impl Breadth for Maze {
     }
 
     fn explore(&self, census: Census) -> Result<(), Reason> {
-        Meter::default().vouch_for(self.cell_count())?;
         let floor = Floor::new(self);
         let Some(walkers) = Walkers::<_, Solo>::new(&floor) else {
             let walkers = team(&floor);
             return census.count(&walkers, walkers.start(), Moves::OneWay);
         };
-        let numbering = walkers.numbering();
-        if numbering.0 / self.cell_count() <= MOST_NUMBERED_KEY_SETS {
-            census.count_numbered(&walkers, walkers.start(), numbering)
-        } else {
-            census.count(&walkers, walkers.start(), Moves::OneWay)
+        match walkers.numbering() {
+            Some(numbering) => census.count_numbered(&walkers, walkers.start(), numbering),
+            None => census.count(&walkers, walkers.start(), Moves::OneWay),
         }
     }
 }
@@ -160,12 +150,11 @@ fn team<'f>(floor: &'f Floor) -> Walkers<'f, Floor<'f>, Team> {
 
 fn solve_in_cluster<S>(walkers: &Walkers<Floor, S>, run: &mut Run) -> Answer
 where
-    S: Stance + Send + Sync + Serialize + DeserializeOwned,
+    S: Stance + Serialize + DeserializeOwned,
 {
-    let query = Query::new(walkers, walkers.start()).goal(|state| walkers.is_goal(state));
     let floor = walkers.terrain();
     let steps = |path: search_core::Path<S>| steps(floor.maze(), Walk::retrace(floor, &path));
-    Answer::new(run.bfs(query, Moves::OneWay), Searched::Cells.name(), steps)
+    Answer::new(run.bfs(walkers.query(), Moves::OneWay), Searched::Cells.name(), steps)
 }
 
 /// Calls `work` with a solver on the terms of `run`.
@@ -237,11 +226,11 @@ fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {
         steps: route.walk.map(|walk| steps(maze, walk)),
     };
     let verdict = match answer.verdict {
-        keyed_maze::Verdict::Found { route: found, optimal } => {
+        keyed_maze::Verdict::Found { route: found, optimal, .. } => {
             Verdict::Found { route: route(found), optimal }
         }
         keyed_maze::Verdict::NoPath => Verdict::NoPath,
-        keyed_maze::Verdict::GaveUp { reason, lower_bound, best_known } => Verdict::GaveUp {
+        keyed_maze::Verdict::GaveUp { reason, lower_bound, best_known, .. } => Verdict::GaveUp {
             reason,
             lower_bound: lower_bound.into(),
             best_known: best_known.map(route),

@@ -14,7 +14,6 @@
 //! # Ok::<(), keyed_maze::generate::GenerateError>(())
 //! ```
 
-mod canvas;
 mod scene;
 mod svg;
 mod svg_map;

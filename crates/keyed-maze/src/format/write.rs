@@ -6,6 +6,7 @@ use crate::{Cell, Direction, Gate, Goal, Label, Layout, Maze};
 
 /// Why a maze was not written.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum WriteError {
     /// The output failed.
     #[error(transparent)]

@@ -1,7 +1,7 @@
 //! Keys, and the gates that they open.
 
 use std::fmt;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 /// What the author of a maze calls a kind of key and its doors: a number from 1.
 /// The letters of a grid are 1 to 26.
@@ -10,7 +10,7 @@ pub struct Label(pub u32);
 
 impl Label {
     /// The lower-case letter that stands for this label in a grid, if there is one.
-    pub fn letter(self) -> Option<char> {
+    pub(crate) fn letter(self) -> Option<char> {
         (1..=26).contains(&self.0).then(|| char::from(b'a' + (self.0 - 1) as u8))
     }
 }
@@ -168,13 +168,6 @@ impl BitAnd for KeySet {
     #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
-    }
-}
-
-impl BitAndAssign for KeySet {
-    #[inline]
-    fn bitand_assign(&mut self, other: Self) {
-        self.0 &= other.0;
     }
 }
 

@@ -4,17 +4,29 @@ mod builder;
 mod geometry;
 mod keys;
 
+use std::fmt;
+
 pub use builder::{BuildError, MazeBuilder};
 pub use geometry::{Cell, Direction, Position};
 pub use keys::{Gate, KeySet, Label, Slot};
 
 /// What ends a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Goal {
     /// Reach any exit. There is then exactly one start.
     Exit,
     /// Hold one key of each kind that lies in the maze.
     Keys,
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Exit => "reach an exit",
+            Self::Keys => "collect one key of each kind",
+        })
+    }
 }
 
 /// Where a maze's walls and doors stand.
@@ -28,6 +40,7 @@ pub enum Layout {
 
 /// A key that opens a door or that the goal asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub struct Key {
     /// Where it lies.
     pub cell: Cell,
@@ -98,7 +111,7 @@ impl Maze {
 
     /// For each cell, the gate for leaving it in each [`Direction`]. The border is all walls.
     #[inline]
-    pub fn gates(&self) -> &[[Gate; 4]] {
+    pub(crate) fn gates(&self) -> &[[Gate; 4]] {
         &self.gates
     }
 
@@ -170,13 +183,13 @@ impl Maze {
     }
 
     /// A kind of key as the maze's format writes it: a letter among tiles, and else a number.
-    pub fn key_name(&self, label: Label) -> String {
+    pub(crate) fn key_name(&self, label: Label) -> String {
         let letter = label.letter().filter(|_| self.layout() == Layout::Tiles);
         letter.map_or_else(|| label.0.to_string(), String::from)
     }
 
     /// The same for a kind of door, whose letter is a capital.
-    pub fn door_name(&self, label: Label) -> String {
+    pub(crate) fn door_name(&self, label: Label) -> String {
         self.key_name(label).to_ascii_uppercase()
     }
 

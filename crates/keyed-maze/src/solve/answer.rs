@@ -39,6 +39,7 @@ impl Answer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// The goal can be met.
+    #[non_exhaustive]
     Found {
         /// How.
         route: Route,
@@ -48,6 +49,7 @@ pub enum Verdict {
     /// It is proven that the goal cannot be met.
     NoPath,
     /// A limit ended the search.
+    #[non_exhaustive]
     GaveUp {
         /// Which limit.
         reason: Reason,
@@ -60,6 +62,7 @@ pub enum Verdict {
 
 /// A way to meet the goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Route {
     /// The steps of all walkers together.
     pub steps: u32,

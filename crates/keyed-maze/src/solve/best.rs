@@ -3,7 +3,7 @@
 //! Nothing tells beforehand how hard a maze is. So before each costlier preparation, A* gets an
 //! allowance of expansions that is worth a part of that cost, and starts over if it is not enough.
 
-use search_core::{Query, Reason};
+use search_core::Reason;
 
 use super::{
     Verdict,
@@ -12,7 +12,8 @@ use super::{
     fallback::any_route,
     job::Job,
     locks::Locks,
-    space::{Floor, Relay, Solo, Stance, Walkers},
+    space::{Floor, Relay, Solo, Stance, Terrain, Walkers},
+    straight::without_detour,
     survey::Survey,
     ways::door_count,
 };
@@ -20,6 +21,10 @@ use crate::{Goal, Maze};
 
 /// The part of a preparation's cost that A* may spend on doing without it.
 const ALLOWANCE_SHARE: usize = 3;
+/// With more keys than this, measuring from each costs more than a look for a walk with no detour.
+const MANY_KEYS: usize = 64;
+/// Preparing a smaller maze than this is over before a goal that looks near could pay for the look.
+const LARGE_MAZE: usize = 1 << 14;
 
 pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     if Solo::fits(maze) { solve_as::<Solo>(maze, job) } else { solve_as::<Relay>(maze, job) }
@@ -31,58 +36,86 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     job.check()?;
     let draft = Draft::new(maze);
     job.check()?;
-    let may_have_rooms = draft.may_have_rooms(doors);
-    if draft.shrinks() && !may_have_rooms {
+    let (may_have_rooms, looks_near) = (draft.may_have_rooms(doors), looks_near(maze));
+    if draft.shrinks() && !may_have_rooms && !looks_near {
         let graph = draft.finish(job)?;
         let locks = Locks::new(&graph);
         let Some(surveyor) = Surveyor::new(&graph, &locks) else { return Ok(Verdict::NoPath) };
-        return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
+        return finish::<S>(&surveyor, surveyor.price(), job);
     }
 
     let floor = Floor::new(maze);
     let locks = Locks::new(&floor);
     job.check()?;
     let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };
-    if !may_have_rooms {
-        return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
-    }
-    // Where no key is needed, the way is often as straight as it looks.
-    let is_keyless = surveyor.is_keyless;
-    let straight = (4 * (maze.rows() + maze.columns()) as usize).max(maze.cell_count() / 16);
-    if is_keyless
-        && let Ok(verdict) = astar::<S>(&floor, &mut Bounds::manhattan(maze), straight, job)
-    {
+    let looks_straight = looks_near || may_have_rooms && surveyor.is_keyless;
+    let quick = looks_straight.then(|| try_manhattan::<S>(&floor, job)).flatten();
+    if let Some(verdict) = quick.or_else(|| try_without_detour::<S>(&surveyor, job)) {
         return Ok(verdict);
     }
+    let draft = if may_have_rooms && job.check().is_ok() { draft.with_rooms() } else { draft };
+    if draft.shrinks() {
+        if let Some(verdict) = try_cells::<S>(&surveyor, draft.price(), job) {
+            return Ok(verdict);
+        }
+        if let Ok(graph) = draft.finish(job) {
+            // Beside the floods of the rooms, the bounds cost too little to try without.
+            return finish::<S>(&surveyor.on(&graph), 0, job);
+        }
+    }
+    finish::<S>(&surveyor, surveyor.price(), job)
+}
 
-    if job.check().is_err() {
-        return finish::<S>(&surveyor, 0, job);
+/// The expansions in which a way that is about as straight as it looks can be found.
+fn straight_allowance(maze: &Maze) -> usize {
+    (4 * (maze.rows() + maze.columns()) as usize).max(maze.cell_count() / 16)
+}
+
+/// Whether the goal may lie within a small part of a large maze.
+fn looks_near(maze: &Maze) -> bool {
+    let cells = maze.cell_count();
+    cells >= LARGE_MAZE && (Bounds::at_first_sight(maze) as usize) < (cells / 32).isqrt()
+}
+
+fn try_manhattan<S: Stance>(floor: &Floor, job: &mut Job) -> Option<Verdict> {
+    let maze = floor.maze();
+    astar::<S>(floor, &mut Bounds::manhattan(maze), straight_allowance(maze), job).ok()
+}
+
+/// Tries for a walk to an exit that passes the keys that it needs, if there are many.
+fn try_without_detour<S: Stance>(surveyor: &Surveyor<Floor>, job: &mut Job) -> Option<Verdict> {
+    let (floor, maze) = (surveyor.terrain, surveyor.terrain.maze());
+    if surveyor.is_keyless || maze.goal() != Goal::Exit || maze.keys().len() <= MANY_KEYS {
+        return None;
     }
-    let draft = draft.with_rooms();
-    if !draft.shrinks() {
-        return finish::<S>(&surveyor, surveyor.price() / ALLOWANCE_SHARE, job);
-    }
-    let allowance = draft.price() / Floor::FLOODED_AN_EXPANSION / ALLOWANCE_SHARE;
-    let is_worth_a_try = allowance > if is_keyless { straight } else { surveyor.price() / 4 };
-    if is_worth_a_try
-        && let Ok(mut bounds) = surveyor.quick_bounds(job)
-        && (is_keyless || surveyor.strengthen(&mut bounds, job).is_ok())
-        && let Ok(verdict) = astar::<S>(&floor, &mut bounds, allowance, job)
+    let bounds = surveyor.quick_bounds(job).ok()?;
+    without_detour::<S>(floor, bounds.to_exit(), 2 * maze.cell_count(), job)
+}
+
+/// Tries the cells, if that may well be quicker than rooms whose floods visit `flooded` cells.
+fn try_cells<S: Stance>(
+    surveyor: &Surveyor<Floor>,
+    flooded: usize,
+    job: &mut Job,
+) -> Option<Verdict> {
+    let (floor, is_keyless) = (surveyor.terrain, surveyor.is_keyless);
+    let allowance = flooded / Floor::FLOODED_AN_EXPANSION / ALLOWANCE_SHARE;
+    if allowance <= if is_keyless { straight_allowance(floor.maze()) } else { surveyor.price() / 4 }
     {
-        return Ok(verdict);
+        return None;
     }
-    match draft.finish(job) {
-        // Beside the floods of the rooms, the bounds cost too little to try without.
-        Ok(graph) => finish::<S>(&surveyor.on(&graph), 0, job),
-        Err(_) => finish::<S>(&surveyor, 0, job),
+    let mut bounds = surveyor.quick_bounds(job).ok()?;
+    if !is_keyless {
+        surveyor.strengthen(&mut bounds, job).ok()?;
     }
+    astar::<S>(floor, &mut bounds, allowance, job).ok()
 }
 
 /// Solves a solvable maze on the surveyor's terrain or, if it must give up, finds some walk.
-/// The distance to an exit gets `allowance` expansions before stronger bounds are prepared.
+/// The distance to an exit gets its try against stronger bounds that have this `price`.
 fn finish<S: Stance>(
     surveyor: &Surveyor<impl Survey>,
-    allowance: usize,
+    price: usize,
     job: &mut Job,
 ) -> Result<Verdict, Reason> {
     let (terrain, maze) = (surveyor.terrain, surveyor.terrain.maze());
@@ -90,9 +123,9 @@ fn finish<S: Stance>(
     let mut search = |job: &mut Job| {
         bounds = surveyor.quick_bounds(job)?;
         if !surveyor.is_keyless {
-            if allowance > 0
+            if price > 0
                 && maze.goal() == Goal::Exit
-                && let Ok(verdict) = astar::<S>(terrain, &mut bounds, allowance, job)
+                && let Ok(verdict) = astar::<S>(terrain, &mut bounds, price / ALLOWANCE_SHARE, job)
             {
                 return Ok(verdict);
             }
@@ -121,6 +154,6 @@ fn astar<S: Stance>(
     job: &mut Job,
 ) -> Result<Verdict, Reason> {
     let walkers = Walkers::<_, S>::new(terrain).expect("the stance was chosen to fit");
-    let query = Query::new(&walkers, walkers.start()).goal(|state| walkers.is_goal(state));
-    job.run_for(allowance as u64, terrain, query.guided_by(bounds).keep_path(job.keep_walk).astar())
+    let query = walkers.query().guided_by(bounds).keep_path(job.keep_walk);
+    job.run_for(allowance, terrain, query.astar())
 }

@@ -112,20 +112,20 @@ impl<'j, 'w> Job<'j, 'w> {
         terrain: &T,
         search: Search<impl Algorithm<State = S, Cost = u32>>,
     ) -> Result<Verdict, Reason> {
-        self.run_for(u64::MAX, terrain, search)
+        self.run_for(usize::MAX, terrain, search)
     }
 
     /// The same, and for no more than `allowance` expansions.
     pub(super) fn run_for<T: Survey, S: Stance>(
         &mut self,
-        allowance: u64,
+        allowance: usize,
         terrain: &T,
         mut search: Search<impl Algorithm<State = S, Cost = u32>>,
     ) -> Result<Verdict, Reason> {
         let limits = self.limits.clone();
         let left =
             limits.expansions.map_or(u64::MAX, |most| most.saturating_sub(self.stats.expanded));
-        let limits = limits.max_expansions(left.min(allowance));
+        let limits = limits.max_expansions(left.min(allowance as u64));
         search.set_limits(limits);
         let mut reporter =
             Reporter { watchers: self.watchers, terrain, before: self.stats, stance: PhantomData };
@@ -134,7 +134,7 @@ impl<'j, 'w> Job<'j, 'w> {
     }
 
     /// Runs `query`, a job's only search, breadth-first on the job's threads.
-    pub(super) fn run_layered<T: Survey, S: Stance + Send>(
+    pub(super) fn run_layered<T: Survey, S: Stance>(
         &mut self,
         terrain: &T,
         query: Query<impl StateSpace<State = S, Cost = Unit> + Sync, impl Goal<S> + Clone + Send>,

@@ -4,6 +4,8 @@
 //! order of a walk. That makes it a fixed point over the regions that doors part, and a word
 //! carries 64 such questions at once.
 
+use std::{collections::VecDeque, mem::replace};
+
 use search_core::{Meter, Reason};
 
 use super::survey::Survey;
@@ -78,6 +80,11 @@ impl Locks {
         }
     }
 
+    /// About how many expansions of A* take as long as one question does.
+    pub(super) fn price(&self) -> usize {
+        self.doors.len() / 4
+    }
+
     /// What walkers who take every key that they can get to reach, the same in all scenarios.
     pub(crate) fn taking_all(&self) -> Reach<'_> {
         self.spread(|_| !0, [0; _], [!0; _])
@@ -109,24 +116,29 @@ impl Locks {
         for (walker, &start) in self.starts.iter().enumerate() {
             reach.regions[start as usize] |= starts_in(walker);
         }
-        // Regions in the order first reached, and those of them whose doors want another look.
-        let mut reached = self.starts.clone();
-        let mut changed = std::collections::VecDeque::new();
+        // The regions whose doors want another look: now, and once there are more keys.
+        let (mut changed, mut locked_in) = (VecDeque::new(), self.starts.clone());
+        let mut is_queued = vec![false; reach.regions.len()];
         reach.take_keys(&may_take);
         loop {
-            changed.extend(reached.iter().copied());
-            while let Some(from) = changed.pop_front() {
-                let (from, here) = (from as usize, reach.regions[from as usize]);
+            let unqueued = |&region: &u32| !replace(&mut is_queued[region as usize], true);
+            changed.extend(locked_in.drain(..).filter(unqueued));
+            while let Some(region) = changed.pop_front() {
+                let (from, mut kept_out) = (region as usize, 0);
+                is_queued[from] = false;
                 let doors = self.first_door[from] as usize..self.first_door[from + 1] as usize;
                 for &(to, needs) in &self.doors[doors] {
-                    let before = reach.regions[to as usize];
-                    let gained = here & !before & reach.holds_all(needs);
-                    if gained != 0 {
-                        reach.regions[to as usize] |= gained;
-                        changed.push_back(to);
-                        reached.extend((before == 0).then_some(to));
+                    let knocking = reach.regions[from] & !reach.regions[to as usize];
+                    let let_in = knocking & reach.holds_all(needs);
+                    kept_out |= knocking ^ let_in;
+                    if let_in != 0 {
+                        reach.regions[to as usize] |= let_in;
+                        if !replace(&mut is_queued[to as usize], true) {
+                            changed.push_back(to);
+                        }
                     }
                 }
+                locked_in.extend((kept_out != 0).then_some(region));
             }
             if !reach.take_keys(&may_take) {
                 return reach;

@@ -9,10 +9,11 @@ mod job;
 pub(crate) mod locks;
 mod plain;
 mod regions;
-mod survey;
-
+mod rows;
 pub mod space;
+mod straight;
 mod strategy;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -20,7 +21,6 @@ mod walk;
 mod ways;
 
 pub use answer::{Answer, Route, Searched, Verdict};
-pub use contraction::{Contraction, Passage, Place};
 use job::{Job, Watchers};
 use search_core::{Limits, Progress};
 pub use strategy::{Guide, Strategy};

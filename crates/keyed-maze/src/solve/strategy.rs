@@ -25,6 +25,18 @@ pub enum Strategy {
     Dfs,
 }
 
+impl Strategy {
+    pub(super) fn guide(self) -> Guide {
+        match self {
+            Self::AStar(guide)
+            | Self::IdaStar(guide)
+            | Self::WeightedAStar(guide, _)
+            | Self::Greedy(guide) => guide,
+            Self::Bfs | Self::ZeroOneBfs | Self::Dijkstra | Self::Dfs => Guide::None,
+        }
+    }
+}
+
 impl Default for Strategy {
     fn default() -> Self {
         Self::AStar(Guide::Best)

@@ -1,13 +1,13 @@
 //! Looking at a terrain as a whole, without regard to the order in which keys are found.
 
-use petgraph::graph::DiGraph;
 use search_core::{Limits, Query, Reason, Search, StateSpace, Verdict, algorithm::Algorithm};
 
 use super::{
-    Contraction, Passage, Place, Searched,
+    Searched,
     regions::Regions,
-    space::{Floor, Spot, Terrain},
-    transform::Transform,
+    rows::{Lanes, NEVER, Rows},
+    space::{Contraction, Floor, Spot, Terrain},
+    transform::{LANES, Transform},
     ways::{bit, cells_where, doorless_ways, ways_where},
 };
 use crate::{Direction, Gate, KeySet};
@@ -29,8 +29,8 @@ pub(super) trait Survey: Terrain + Sized {
     /// that it takes to go there and back.
     fn regions_and_doors(&self) -> (Regions, Vec<Door>);
 
-    /// The terrain as a graph, if it is one.
-    fn as_graph(&self) -> Option<&DiGraph<Place, Passage>> {
+    /// The terrain as a contraction, if it is one.
+    fn contracted(&self) -> Option<&Contraction<'_>> {
         None
     }
 
@@ -55,7 +55,12 @@ pub(super) trait Survey: Terrain + Sized {
     }
 
     /// The same for each of many `sources`, if there is a quicker way than a flood for each.
-    fn distances_at_once(&self, sources: &[Vec<Spot>], keys: KeySet) -> Option<Vec<Vec<u32>>>;
+    fn distances_at_once(
+        &self,
+        sources: &[Vec<Spot>],
+        keys: KeySet,
+        limits: &Limits,
+    ) -> Option<Vec<Vec<u32>>>;
 }
 
 /// Runs a search that is there for what `visit` sees.
@@ -119,14 +124,25 @@ impl Survey for Floor<'_> {
         query.dense(spots, |spot| spot.index()).bfs()
     }
 
-    fn distances_at_once(&self, sources: &[Vec<Spot>], keys: KeySet) -> Option<Vec<Vec<u32>>> {
+    fn distances_at_once(
+        &self,
+        sources: &[Vec<Spot>],
+        keys: KeySet,
+        limits: &Limits,
+    ) -> Option<Vec<Vec<u32>>> {
         let maze = Some(self.maze()).filter(|maze| Transform::suits(maze, sources.len()))?;
         let ways: Vec<_> = maze.gates().iter().map(|&gates| keys.open_ways(gates)).collect();
-        let cells = sources.iter().map(|spots| spots.iter().map(|&spot| self.cell(spot)));
-        let transform = Transform::new(maze, &ways, cells)?;
-        let from =
-            |source| maze.cells().map(transform.of(source)).map(|d| d.unwrap_or(FAR)).collect();
-        Some((0..sources.len()).map(from).collect())
+        let mut transform = Transform::new(maze, &ways, sources.len(), limits);
+        let mut distances = Vec::with_capacity(sources.len());
+        for sources in sources.chunks(LANES) {
+            limits.check().ok()?;
+            let cells = sources.iter().map(|spots| spots.iter().map(|&spot| self.cell(spot)));
+            transform = transform.measure(cells)?;
+            distances.extend((0..sources.len()).map(|lane| {
+                maze.cells().map(|cell| transform.distance(lane, cell).unwrap_or(FAR)).collect()
+            }));
+        }
+        Some(distances)
     }
 }
 
@@ -134,8 +150,8 @@ impl Survey for Contraction<'_> {
     const SEARCHED: Searched = Searched::Contracted;
     const FLOODED_AN_EXPANSION: usize = 2;
 
-    fn as_graph(&self) -> Option<&DiGraph<Place, Passage>> {
-        Some(self.graph())
+    fn contracted(&self) -> Option<&Contraction<'_>> {
+        Some(self)
     }
 
     fn regions_and_doors(&self) -> (Regions, Vec<Door>) {
@@ -155,29 +171,27 @@ impl Survey for Contraction<'_> {
         query.dense(spots, |spot| spot.index()).dijkstra()
     }
 
-    /// Floyd and Warshall's table, for a small graph that is mostly sources.
-    fn distances_at_once(&self, sources: &[Vec<Spot>], keys: KeySet) -> Option<Vec<Vec<u32>>> {
-        let count =
-            Some(self.spot_count()).filter(|&count| count * count <= 200 * sources.len())?;
-        let mut table = vec![vec![FAR as i32; count]; count];
-        for (from, row) in table.iter_mut().enumerate() {
-            row[from] = 0;
-            self.passages(Spot(from as u32), keys, |to, length| {
-                row[to.index()] = row[to.index()].min(length as i32);
-            });
+    fn distances_at_once(
+        &self,
+        sources: &[Vec<Spot>],
+        keys: KeySet,
+        limits: &Limits,
+    ) -> Option<Vec<Vec<u32>>> {
+        // No distance is as great as the number of cells.
+        if sources.len() == 1 || self.maze().cell_count() > NEVER as usize {
+            return None;
         }
-        for via in 0..count {
-            let onward = table[via].clone();
-            for row in &mut table {
-                let first = row[via];
-                row.iter_mut().zip(&onward).for_each(|(all, rest)| *all = (first + rest).min(*all));
-            }
+        let mut rows = Rows::new(self.spot_count(), sources.len());
+        for (lane, spots) in sources.iter().enumerate() {
+            spots.iter().for_each(|&spot| rows.end_at(spot, lane));
         }
-        let nearest = |spots: &Vec<Spot>| {
-            let from = |to: usize| spots.iter().map(|spot| table[spot.index()][to] as u32).min();
-            (0..count).map(|to| from(to).unwrap_or(FAR)).collect()
+        rows.settle(self.graph(), Lanes::Targets { keys }, limits).ok()?;
+        let distance = |node, lane| match rows.get(Spot(node), lane) {
+            NEVER => FAR,
+            steps => steps as u32,
         };
-        Some(sources.iter().map(nearest).collect())
+        let from = |lane| (0..self.spot_count() as u32).map(|node| distance(node, lane)).collect();
+        Some((0..sources.len()).map(from).collect())
     }
 }
 

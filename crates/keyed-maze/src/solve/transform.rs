@@ -1,9 +1,10 @@
-//! A distance transform: the distances from many places at once, in a small and open maze.
+//! A distance transform: the distances from many places at once, in an open maze.
 //!
 //! Each cell has a lane for each source. Rows are relaxed downward and upward in turn, a vector of
 //! sources at a time, until nothing changes. On an open floor that takes a few passes, which cost
 //! about as much as two floods. Where it would take many, it gives up and the floods are run.
 
+use search_core::{Limits, Meter};
 use wide::i16x16;
 
 use crate::{Cell, Direction, Maze};
@@ -11,62 +12,74 @@ use crate::{Cell, Direction, Maze};
 pub(super) const LANES: usize = 16;
 /// For fewer sources than this, floods are as quick.
 const FEWEST_SOURCES: usize = 4;
-/// By then, floods would have been about as quick.
+/// By then, floods would have been about as quick for a full vector of sources.
 const MOST_PASSES: usize = 64;
+/// A larger maze would keep the clock waiting.
+const MOST_CELLS: usize = 1 << 22;
 const UNREACHED: i16 = i16::MAX;
 
-/// The distance from each cell to each source.
-pub(super) struct Transform(Vec<Vec<i16x16>>);
+/// The distance from each cell to each of up to [`LANES`] sources.
+pub(super) struct Transform<'w> {
+    /// For each cell, a bit for each direction that it can be left in.
+    ways: &'w [u8],
+    columns: usize,
+    /// After this many, it gives up. That wastes at most half as long as the floods then take.
+    passes: usize,
+    cells: Vec<i16x16>,
+    meter: Meter,
+}
 
-impl Transform {
-    /// Whether a transform is likely to beat a flood from each of `sources`. No distance is as
-    /// great as the number of cells, so all fit a lane.
+impl<'w> Transform<'w> {
+    /// Whether a transform is likely to beat a flood from each of `sources`.
     pub(super) fn suits(maze: &Maze, sources: usize) -> bool {
-        sources >= FEWEST_SOURCES && maze.cell_count() < UNREACHED as usize
+        sources >= FEWEST_SOURCES && maze.cell_count() <= MOST_CELLS
     }
 
-    /// About how many cells a flood visits in the time that a transform takes.
+    /// About how many cells a flood visits in the time that the transforms for `sources` take.
     pub(super) fn price(maze: &Maze, sources: usize) -> usize {
         2 * sources.div_ceil(LANES) * maze.cell_count()
     }
 
-    /// The transform where each cell has a bit in `ways` for each direction that it can be left in.
-    /// A source is any number of cells. `None` says that the ways wind too much.
-    pub(super) fn new<I: Iterator<Item = Cell>>(
-        maze: &Maze,
-        ways: &[u8],
-        sources: impl Iterator<Item = I>,
-    ) -> Option<Self> {
-        let mut blocks = Vec::new();
-        for (source, cells) in sources.enumerate() {
-            if source % LANES == 0 {
-                blocks.push(vec![i16x16::splat(UNREACHED); ways.len()]);
-            }
-            let block = &mut blocks[source / LANES];
-            cells.for_each(|cell| block[cell.index()].as_mut_array()[source % LANES] = 0);
-        }
-        let columns = maze.columns() as usize;
-        blocks.iter_mut().all(|block| settle(block, ways, columns)).then_some(Self(blocks))
+    /// A transform that is to measure from a number of `sources`, a vector at a time.
+    pub(super) fn new(maze: &Maze, ways: &'w [u8], sources: usize, limits: &Limits) -> Self {
+        let (columns, passes) = (maze.columns() as usize, MOST_PASSES.min(2 * sources));
+        Self { ways, columns, passes, cells: Vec::new(), meter: limits.meter() }
     }
 
-    /// The distance between `source` and each cell, or `None` where there is no way.
-    #[inline]
-    pub(super) fn of(&self, source: usize) -> impl Fn(Cell) -> Option<u32> {
-        let block = &self.0[source / LANES];
-        move |cell| {
-            Some(block[cell.index()].as_array()[source % LANES])
-                .filter(|&d| d != UNREACHED)
-                .map(|d| d as u32)
+    /// Measures from the first [`LANES`] of `sources`, each of which is any number of cells.
+    /// `None` says that the ways wind too much or lead too far, or that memory is short.
+    pub(super) fn measure(
+        mut self,
+        sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
+    ) -> Option<Self> {
+        let Self { ways, columns, passes, ref mut cells, ref mut meter } = self;
+        cells.clear();
+        meter.reserve(cells, ways.len()).ok()?;
+        cells.resize(ways.len(), i16x16::splat(UNREACHED));
+        for (lane, source) in (0..LANES).zip(sources) {
+            source.into_iter().for_each(|cell| cells[cell.index()].as_mut_array()[lane] = 0);
         }
+        // A distance that no lane holds lies past one that just fits.
+        let is_at_the_brim = |cell: &i16x16| cell.simd_eq(i16x16::splat(UNREACHED - 1)).any();
+        let is_small = ways.len() < UNREACHED as usize;
+        (settle(cells, ways, columns, passes) && (is_small || !cells.iter().any(is_at_the_brim)))
+            .then_some(self)
+    }
+
+    /// The distance between the source in `lane` and `cell`, or `None` where there is no way.
+    #[inline]
+    pub(super) fn distance(&self, lane: usize, cell: Cell) -> Option<u32> {
+        let distance = self.cells[cell.index()].as_array()[lane % LANES];
+        (distance != UNREACHED).then_some(distance as u32)
     }
 }
 
-/// Relaxes rows until none changes, and tells whether that happened in time.
-fn settle(cells: &mut [i16x16], ways: &[u8], columns: usize) -> bool {
+/// Relaxes rows until none changes, and tells whether that happened within `passes`.
+fn settle(cells: &mut [i16x16], ways: &[u8], columns: usize, passes: usize) -> bool {
     let rows = cells.len() / columns;
     // For each row, the last pass that changed it. The first two passes look at every row.
     let mut changed_in = vec![1; rows];
-    for pass in 0..MOST_PASSES {
+    for pass in 0..passes {
         let (from, mut settled) = ([Direction::Up, Direction::Down][pass % 2], pass > 0);
         for turn in 0..rows {
             let (row, before) = match from {

@@ -2,11 +2,9 @@
 
 mod trail;
 
-use std::hint::select_unpredictable;
-
 use trail::Trail;
 
-use super::{Advanced, Algorithm, Halt, Work};
+use super::{Advanced, Algorithm, Halt, Work, pending::Pending};
 use crate::{
     Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Solution,
     StateSpace, Stats, Verdict,
@@ -14,8 +12,12 @@ use crate::{
     query::Problem,
 };
 
+/// The expansions that must pass without a cycle, for each one that may then go unwatched.
+const CALM_AN_EXPANSION: u64 = 32;
+/// The most expansions between two looks for a cycle.
+const MOST_UNWATCHED: u64 = 512;
+
 /// A state within the bound that waits for its turn.
-#[derive(Clone)]
 struct Branch<S, C> {
     state: S,
     cost: C,
@@ -26,8 +28,8 @@ struct Branch<S, C> {
 
 /// What an iteration has met and not followed.
 struct Beyond<C> {
-    /// The least total above the bound. A step back onto the trail does not make it `Some`, or a
-    /// cycle would raise the bound for ever.
+    /// The least total above the bound. A path with a cycle does not make it `Some`, or a cycle
+    /// would raise the bound for ever.
     least: Option<C>,
     overflowed: bool,
     invalid: Option<InvalidCost>,
@@ -40,10 +42,13 @@ pub struct Deepening<P: StateSpace, G, H> {
     heuristic: H,
     bound: PathCost<P>,
     beyond: Beyond<PathCost<P>>,
-    /// A stack, of which the first `waiting` count. The rest are there to be overwritten.
-    branches: Vec<Branch<P::State, PathCost<P>>>,
-    waiting: usize,
+    /// A stack, with the deepest on top.
+    branches: Pending<Branch<P::State, PathCost<P>>>,
     trail: Trail<P::State>,
+    /// About how many expansions have passed since the trail last had a cycle.
+    calm: u64,
+    /// The count of expansions at which to look for one again.
+    next_look: u64,
     /// The estimate of the state at the end of the trail's bookmark.
     least_estimate: Option<PathCost<P>>,
 }
@@ -56,24 +61,12 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
             heuristic,
             bound: Cost::ZERO,
             beyond: Beyond { least: Some(Cost::ZERO), overflowed: false, invalid: None },
-            branches: Vec::new(),
-            waiting: 0,
+            branches: Pending::new(std::iter::empty()),
             trail: Trail::new(),
+            calm: 0,
+            next_look: 0,
             least_estimate: None,
         }
-    }
-
-    /// Lengthens the stack past `len`, with a start in every new place.
-    #[cold]
-    fn grow(&mut self, len: usize, meter: &mut Meter) -> Result<(), Reason> {
-        let Some(state) = self.problem.starts.first().filter(|_| len >= self.branches.len()) else {
-            return Ok(());
-        };
-        let filler =
-            Branch { state: state.clone(), cost: Cost::ZERO, estimate: Cost::ZERO, depth: 0 };
-        meter.set_capacity(&mut self.branches, 2 * len + 16)?;
-        self.branches.resize(2 * len + 16, filler);
-        Ok(())
     }
 
     /// Starts over with the next bound. `false` says that no state lay beyond the last one.
@@ -90,32 +83,36 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
         if !self.problem.allows(bound) {
             return Err(Reason::Cost.into());
         }
-        self.grow(self.problem.starts.len(), meter)?;
-        self.beyond = Beyond { least: None, overflowed: false, invalid: None };
+        let mut least = None;
+        self.branches.begin();
         for state in self.problem.starts.iter().rev() {
             let Some(estimate) = self.heuristic.estimate(state) else { continue };
             match checked_estimate(Some(estimate))? {
                 Some(total) if total <= bound => {
-                    let state = state.clone();
-                    self.branches[self.waiting] =
-                        Branch { state, cost: Cost::ZERO, estimate, depth: 0 };
-                    self.waiting += 1;
+                    let start =
+                        Branch { state: state.clone(), cost: Cost::ZERO, estimate, depth: 0 };
+                    self.branches.push(start, meter);
                 }
-                Some(total) => keep_least(&mut self.beyond.least, total),
+                Some(total) => keep_least(&mut least, total),
                 None => {}
             }
         }
+        self.branches.end(0)?;
+        self.beyond = Beyond { least, overflowed: false, invalid: None };
+        self.next_look = 0;
         Ok(true)
     }
 
-    /// Stacks from `top` on the successors of `branch` that are within the bound. It tells the new
-    /// top, which lies past the stack's end if they did not fit, and how many successors there are.
+    /// Replaces the top branch by its successors that are within the bound, and tells how many
+    /// successors it has in all.
     #[inline(always)]
-    fn expand(&mut self, branch: &Branch<P::State, PathCost<P>>, mut top: usize) -> (usize, u64) {
+    fn expand(&mut self, meter: &mut Meter) -> Result<u64, Halt> {
         let Self { problem, heuristic, beyond, branches, trail, .. } = self;
-        let (bound, branches, depth) = (self.bound, branches.as_mut_slice(), branch.depth + 1);
-        let parent = trail.at(branch.depth.saturating_sub(1) as usize);
+        let Some(branch) = branches.pop() else { return Ok(0) };
+        let (bound, below, depth) = (self.bound, branches.len(), branch.depth + 1);
+        let parent = &trail.states()[branch.depth.saturating_sub(1) as usize];
         let mut generated = 0;
+        branches.begin();
         problem.space.successors(
             &branch.state,
             #[inline(always)]
@@ -133,35 +130,47 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
                     return;
                 };
                 let Some(ahead) = or_note(checked_estimate(Some(estimate))) else { return };
-                let sums = branch
-                    .cost
-                    .checked_add(step_cost)
-                    .and_then(|cost| Some((cost, cost.checked_add(ahead)?)));
-
-                let Some((cost, total)) = sums else {
-                    beyond.overflowed |= !trail.contains(depth as usize, &state);
+                let cost = branch.cost.checked_add(step_cost);
+                let Some((cost, total)) = cost.zip(cost.and_then(|cost| cost.checked_add(ahead)))
+                else {
+                    beyond.overflowed |= !trail.contains(&state);
                     return;
                 };
-                // Whether a successor is within the bound is hard to predict, so nothing that
-                // happens often may branch on it.
-                let within = total <= bound;
-                if let Some(least) = &mut beyond.least {
-                    let lesser = select_unpredictable(total < *least, total, *least);
-                    *least = select_unpredictable(within, *least, lesser);
-                } else if !within && !trail.contains(depth as usize, &state) {
+                if total <= bound {
+                    branches.push(Branch { state, cost, estimate, depth }, meter);
+                } else if beyond
+                    .least
+                    .map_or_else(|| !trail.contains(&state), |least| total < least)
+                {
                     beyond.least = Some(total);
                 }
-                if let Some(place) = branches.get_mut(top) {
-                    *place = Branch { state, cost, estimate, depth };
-                }
-                top += usize::from(within);
             },
         );
-        (top, generated)
+        beyond.invalid.map_or(Ok(()), Err)?;
+        branches.end(below).inspect_err(|_| branches.push(branch, meter))?;
+        Ok(generated)
+    }
+
+    /// If the trail has a cycle on its way to `depth`, drops every branch past it and says so.
+    /// A cycle that goes unseen only wastes work, so the rarer they are, the later the next look.
+    #[inline(never)]
+    fn cut_cycle(&mut self, depth: usize, expanded: u64) -> bool {
+        if let Some(repeat) = self.trail.first_repeat(depth + 1) {
+            self.calm /= 2;
+            self.branches.pop();
+            let kept = self.branches.partition_point(|branch| branch.depth as usize <= repeat);
+            self.branches.truncate(kept);
+            return true;
+        }
+        // Until some state is known to lie beyond the bound, only a path without a cycle may count.
+        let unwatched = if self.beyond.least.is_some() { self.calm / CALM_AN_EXPANSION } else { 0 };
+        self.calm = (self.calm + unwatched + 1).min(MOST_UNWATCHED * CALM_AN_EXPANSION);
+        self.next_look = expanded + 1 + unwatched;
+        false
     }
 
     /// Works through the stack until it is empty, or its top is a goal, or `until` is reached.
-    /// `true` says that it is a goal.
+    /// `true` says that it is a goal, to which the trail leads.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn descend(
         &mut self,
@@ -170,38 +179,28 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
         meter: &mut Meter,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<bool, Halt> {
-        let mut waiting = self.waiting;
-        while let Some(last) = waiting.checked_sub(1) {
-            if self.goal.is_goal(&self.branches[last].state) {
-                return Ok(true);
-            }
-            if stats.expanded >= until {
+        while let Some(&Branch { ref state, cost, estimate, depth }) = self.branches.last() {
+            let (depth, is_goal) = (depth as usize, self.goal.is_goal(state));
+            if !is_goal && stats.expanded >= until {
                 break;
             }
-            let branch = self.branches[last].clone();
-            let depth = branch.depth as usize;
-            self.trail.reserve(depth, meter)?;
-            waiting = last;
-            if self.trail.step(depth, &branch.state) {
-                if self.least_estimate.is_none_or(|least| branch.estimate < least) {
-                    self.least_estimate = Some(branch.estimate);
-                    self.trail.bookmark(depth + 1);
-                }
-                let (top, generated) = self.expand(&branch, last);
-                self.beyond.invalid.map_or(Ok(()), Err)?;
-                if top > self.branches.len() {
-                    self.branches[last] = branch;
-                    self.grow(top, meter)?;
-                    waiting = last + 1;
-                    continue;
-                }
-                observer.expanded(&branch.state, branch.cost);
-                waiting = top;
-                stats.expanded += 1;
-                stats.generated += generated;
-                stats.peak_frontier = stats.peak_frontier.max(top);
+            self.trail.step(depth, state, meter)?;
+            if (is_goal || stats.expanded >= self.next_look)
+                && self.cut_cycle(depth, stats.expanded)
+            {
+                continue;
             }
-            self.waiting = waiting;
+            if is_goal {
+                return Ok(true);
+            }
+            if self.least_estimate.is_none_or(|least| estimate < least) {
+                self.least_estimate = Some(estimate);
+                self.trail.bookmark(depth + 1);
+            }
+            stats.generated += self.expand(meter)?;
+            stats.expanded += 1;
+            stats.peak_frontier = stats.peak_frontier.max(self.branches.len());
+            observer.expanded(&self.trail.states()[depth], cost);
         }
         Ok(false)
     }
@@ -218,21 +217,21 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Algorithm for Deepening<
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Advanced<Self> {
         loop {
-            if self.waiting == 0 && !self.deepen(&mut work.meter)? {
+            if self.branches.is_empty() && !self.deepen(&mut work.meter)? {
                 return Ok(Some(Verdict::NoPath));
             }
             // A copy can live in registers.
             let mut stats = work.stats;
             let at_goal = self.descend(until, &mut stats, &mut work.meter, observer);
             work.stats = stats;
-            if at_goal? {
-                let Branch { state, cost, depth, .. } = &self.branches[self.waiting - 1];
-                let states = (0..*depth as usize).map(|depth| self.trail.at(depth)).chain([state]);
-                let path = self.problem.keep_path.then(|| Path(states.cloned().collect()));
-                return Ok(Some(Verdict::Found(Solution { cost: *cost, optimal: true, path })));
-            }
-            if self.waiting > 0 {
-                return Ok(None);
+            match (at_goal?, self.branches.last()) {
+                (true, Some(&Branch { cost, depth, .. })) => {
+                    let states = &self.trail.states()[..=depth as usize];
+                    let path = self.problem.keep_path.then(|| Path(states.to_vec()));
+                    return Ok(Some(Verdict::Found(Solution { cost, optimal: true, path })));
+                }
+                (_, Some(_)) => return Ok(None),
+                (_, None) => {}
             }
         }
     }

@@ -208,3 +208,22 @@ fn the_moves_of_a_path_are_the_cheapest_parallel_edges() {
     let outcome = Query::new(&graph, 0).goal(|&node| node == 2).dijkstra().run().unwrap();
     assert_eq!(outcome.path().unwrap().moves(&graph), [1, 0]);
 }
+
+#[test]
+fn a_cycle_ends_that_comes_after_a_long_time_without() {
+    // A binary tree, with a ring of three on every thousandth leaf and the goal past the last ring.
+    const LEAVES: u32 = 1 << 14;
+    for (ring_cost, goal) in [(0, 0), (1, 0), (0, u32::MAX), (1, u32::MAX)] {
+        let next = |&(node, turn): &(u32, u8)| match node {
+            0 => vec![],
+            1..LEAVES => vec![((2 * node, 0), 1), ((2 * node + 1, 0), 1)],
+            32_000 if turn == 2 => vec![((0, 0), 1), ((node, 0), ring_cost)],
+            _ if node % 1000 == 0 => vec![((node, (turn + 1) % 3), ring_cost)],
+            _ => vec![],
+        };
+        let query = || Query::weighted((1, 0), next).goal(|&(node, _)| node == goal);
+        let limits = Limits::default().max_expansions(1_000_000);
+        let deepened = query().limits(limits).idastar().run().unwrap();
+        assert_eq!(deepened.verdict, query().dijkstra().run().unwrap().verdict);
+    }
+}

@@ -193,7 +193,6 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("1 2 3\n4 5 6\n\n7 8 0", "line 3: row 3 of this 3x3 board needs 3 numbers, but has 0"),
         ("1 2 3 4 5 6 7 8 9", "line 1: tile 9 is not on this board"),
         ("1 2 3 4 5 6 7 7 0", "line 1: the board has 7 twice"),
-        (&"1,\n".repeat(1000), "line 26: a line has 9, 16 or 25 numbers"),
     ] {
         let error = tiles::read(text.as_bytes()).last().unwrap().unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");

@@ -19,7 +19,7 @@ use tour::Tour;
 
 use super::{
     job::Job,
-    locks::Locks,
+    locks::{Locks, Scenarios},
     space::{Spot, Stance, Team},
     survey::{FAR, Survey},
 };
@@ -121,9 +121,10 @@ impl<'s, T: Survey> Surveyor<'s, T> {
 
     /// About how many expansions of A* take as long as [`strengthen`](Self::strengthen) does.
     pub(super) fn price(&self) -> usize {
-        let table = self.set_count().unwrap_or(0) / 16;
+        let sets = self.set_count().unwrap_or(0);
         let floods = self.terrain.maze().keys().len().min(MOST_LANDMARKS) + 1;
-        floods * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + table) + 100
+        let measuring = floods * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + sets / 16);
+        measuring + self.locks.price() * sets.div_ceil(Scenarios::BITS as usize).max(4) + 100
     }
 
     /// Adds what the keys tell, for about one flood each.
@@ -139,21 +140,15 @@ impl<'s, T: Survey> Surveyor<'s, T> {
 
     /// About how many expansions take as long as [`perfect`](Self::perfect), if that can be done.
     pub(super) fn perfect_price(&self) -> Option<usize> {
-        Exact::price(self.terrain.as_graph()?, self.set_count()?)
+        Exact::price(self.terrain.contracted()?, self.set_count()?)
     }
 
     /// Replaces the bounds by the true distances, if they have a [price](Self::perfect_price).
     pub(super) fn perfect(&self, bounds: &mut Bounds, job: &mut Job) -> Result<(), Reason> {
-        let (terrain, maze) = (self.terrain, self.terrain.maze());
-        let Some((graph, sets)) = terrain.as_graph().zip(self.set_count()) else { return Ok(()) };
-        let (ends, wanted): (Vec<_>, _) = match maze.goal() {
-            Goal::Exit => {
-                (maze.exits().iter().map(|&exit| terrain.spot(exit)).collect(), KeySet::EMPTY)
-            }
-            Goal::Keys => ((0..terrain.spot_count() as u32).map(Spot).collect(), maze.all_keys()),
-        };
-        let exact = |job: &mut Job| Exact::new(graph, sets, ends.into_iter(), wanted, job);
-        (bounds.errands, bounds.meters[1]) = job.metered(|job| exact(job).map(Errands::Exact))?;
+        if let Some((terrain, sets)) = self.terrain.contracted().zip(self.set_count()) {
+            let exact = |job: &mut Job| Exact::new(terrain, sets, job).map(Errands::Exact);
+            (bounds.errands, bounds.meters[1]) = job.metered(exact)?;
+        }
         Ok(())
     }
 
@@ -219,12 +214,17 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         job.charge(sources.len() * terrain.spot_count() * size_of::<u32>())?;
         let flood = |spots: &Vec<Spot>| terrain.distances(spots.iter().copied(), keys, &limits);
         terrain
-            .distances_at_once(sources, keys)
+            .distances_at_once(sources, keys, &limits)
             .map_or_else(|| sources.iter().map(flood).collect(), Ok)
     }
 }
 
 impl Bounds {
+    /// The distance of each spot from an exit, if that is the goal.
+    pub(super) fn to_exit(&self) -> &[u32] {
+        &self.to_exit
+    }
+
     /// The bound that sees no walls, for states whose spots are cells.
     pub(super) fn manhattan(maze: &Maze) -> Self {
         Self { errands: Errands::Manhattan(Manhattan::new(maze)), ..Self::default() }

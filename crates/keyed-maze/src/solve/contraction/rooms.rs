@@ -154,11 +154,8 @@ impl Rooms {
         let mut meter = limits.meter();
         for room @ Room { portals, is_clear, .. } in &self.rooms {
             let count = portals.len();
-            let transform = (!is_clear && room.suits_transform(maze))
-                .then(|| {
-                    Transform::new(maze, &self.inner, portals.iter().map(|&p| [p].into_iter()))
-                })
-                .flatten();
+            let mut transform = (!is_clear && room.suits_transform(maze))
+                .then(|| Transform::new(maze, &self.inner, count, limits));
             distances.clear();
             meter.reserve(&mut distances, count * count)?;
             distances.resize(count * count, 0);
@@ -172,10 +169,15 @@ impl Rooms {
                     (0..a).for_each(|b| record(b, distance(portals[b])));
                     continue;
                 }
-                if let Some(distance) = transform.as_ref().map(|transform| transform.of(a)) {
-                    (0..a).for_each(|b| {
-                        record(b, distance(portals[b]).expect("a room is connected"));
-                    });
+                let lane = (a - 1) % LANES;
+                if lane == 0 {
+                    limits.check()?;
+                    let sources = portals[a..].iter().map(|&portal| [portal]);
+                    transform = transform.and_then(|transform| transform.measure(sources));
+                }
+                if let Some(transform) = &transform {
+                    let distance = |to| transform.distance(lane, to).expect("a room is connected");
+                    (0..a).for_each(|b| record(b, distance(portals[b])));
                     continue;
                 }
                 let missing = Counter::new(a);

@@ -9,7 +9,7 @@ use crate::{KeySet, Maze};
 ///
 /// One walker's steps matter to another only through keys, so any walk can be put in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Relay {
+pub(crate) struct Relay {
     team: Team,
     under_way: Option<u8>,
 }

@@ -2,11 +2,11 @@
 
 use std::{hash::Hash, ops::Range};
 
-use super::Spot;
+use super::{Spot, sealed::Sealed};
 use crate::{KeySet, Maze};
 
 /// A way to store a state of a maze. Walkers are numbered as the maze's starts are.
-pub trait Stance: Copy + Eq + Hash {
+pub trait Stance: Sealed + Copy + Eq + Hash + Send + Sync {
     /// Whether this type can hold every state of `maze`.
     fn fits(maze: &Maze) -> bool;
 
@@ -39,10 +39,10 @@ pub trait Stance: Copy + Eq + Hash {
     }
 }
 
-/// One walker and up to 32 kinds of key: the keys in the high half of a word, the spot in the low.
+/// One walker and up to 32 kinds of key, in one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Solo(pub u64);
+pub struct Solo(u64);
 
 impl Stance for Solo {
     fn fits(maze: &Maze) -> bool {
@@ -79,16 +79,12 @@ impl Stance for Solo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Team {
-    /// Where each walker stands, and [`Team::ABSENT`] for those that the maze lacks.
-    pub spots: [u32; Maze::MAX_STARTS],
-    /// The keys held.
-    pub keys: KeySet,
+    /// Where each walker stands, and `ABSENT` for those that the maze lacks.
+    spots: [u32; Maze::MAX_STARTS],
+    keys: KeySet,
 }
 
-impl Team {
-    /// The spot of a walker that does not exist.
-    pub const ABSENT: u32 = u32::MAX;
-}
+const ABSENT: u32 = u32::MAX;
 
 impl Stance for Team {
     fn fits(_maze: &Maze) -> bool {
@@ -97,7 +93,7 @@ impl Stance for Team {
 
     #[inline]
     fn new(spots: &[Spot], keys: KeySet) -> Self {
-        let spots = std::array::from_fn(|walker| spots.get(walker).map_or(Self::ABSENT, |s| s.0));
+        let spots = std::array::from_fn(|walker| spots.get(walker).map_or(ABSENT, |s| s.0));
         Self { spots, keys }
     }
 
@@ -108,7 +104,7 @@ impl Stance for Team {
 
     #[inline]
     fn walkers(&self) -> Range<usize> {
-        0..self.spots.iter().filter(|&&spot| spot != Self::ABSENT).count()
+        0..self.spots.iter().filter(|&&spot| spot != ABSENT).count()
     }
 
     #[inline]

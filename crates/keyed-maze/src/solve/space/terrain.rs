@@ -2,6 +2,7 @@
 
 use search_core::StepCost;
 
+use super::sealed::Sealed;
 use crate::{Cell, KeySet, Maze};
 
 /// A place to stand in a [`Terrain`], numbered from 0.
@@ -17,7 +18,7 @@ impl Spot {
 }
 
 /// The spots of a maze and the passages between them.
-pub trait Terrain {
+pub trait Terrain: Sealed {
     /// The length of a passage.
     type Length: StepCost<Total = u32>;
 

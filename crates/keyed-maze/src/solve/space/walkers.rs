@@ -2,13 +2,17 @@
 
 use std::marker::PhantomData;
 
-use search_core::{StateSpace, Unit, ZeroOne};
+use search_core::{Query, StateSpace, Unit, ZeroOne};
 
 use super::{Solo, Spot, Stance, Terrain};
 use crate::{Goal, KeySet};
 
+/// With more key sets than this, too few of a dense table's entries are ever used.
+const MOST_NUMBERED_KEY_SETS: usize = 1 << 14;
+
 /// A move of one walker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stride {
     /// Who moves.
     pub walker: usize,
@@ -20,15 +24,13 @@ pub struct Stride {
 ///
 /// ```
 /// use keyed_maze::{MazeBuilder, space::{Floor, Solo, Walkers}};
-/// use search_core::Query;
 ///
 /// let mut plan = MazeBuilder::new(1, 4)?;
 /// plan.start((0, 1))?.key((0, 0), 1)?.door((0, 2), (0, 3), 1)?.exit((0, 3))?;
 /// let maze = plan.build()?;
 /// let floor = Floor::new(&maze);
 /// let walkers = Walkers::<_, Solo>::new(&floor).expect("one walker, few keys");
-/// let query = Query::new(&walkers, walkers.start()).goal(|state| walkers.is_goal(state));
-/// assert_eq!(query.bfs().run()?.cost(), Some(4));
+/// assert_eq!(walkers.query().bfs().run()?.cost(), Some(4));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -75,6 +77,11 @@ impl<'t, T: Terrain, S: Stance> Walkers<'t, T, S> {
         S::new(&spots, keys)
     }
 
+    /// The question that the maze asks: the way from the start to the goal.
+    pub fn query(&self) -> Query<&Self, impl FnMut(&S) -> bool + Copy> {
+        Query::new(self, self.start()).goal(|state| self.is_goal(state))
+    }
+
     /// Whether the maze's goal is met in `state`.
     #[inline(always)]
     pub fn is_goal(&self, state: &S) -> bool {
@@ -87,11 +94,12 @@ impl<'t, T: Terrain, S: Stance> Walkers<'t, T, S> {
 
 impl<T: Terrain> Walkers<'_, T, Solo> {
     /// How many numbers a dense store needs, and the function that gives each state its own.
-    pub fn numbering(&self) -> (usize, impl Fn(&Solo) -> usize + Copy + use<T>) {
-        let spots = self.terrain.spot_count();
-        let key_sets = self.terrain.maze().all_keys().0 as usize + 1;
-        let number = move |state: &Solo| state.keys().0 as usize * spots + state.spot(0).index();
-        (key_sets.saturating_mul(spots), number)
+    /// `None` says that there are too many kinds of key for such a store to pay.
+    pub fn numbering(&self) -> Option<(usize, impl Fn(&Solo) -> usize + Copy + use<T>)> {
+        let (spots, all_keys) = (self.terrain.spot_count(), self.terrain.maze().all_keys());
+        let key_sets = usize::try_from(all_keys.0 + 1).ok()?;
+        let count = key_sets.checked_mul(spots).filter(|_| key_sets <= MOST_NUMBERED_KEY_SETS)?;
+        Some((count, move |state: &Solo| state.keys().0 as usize * spots + state.spot(0).index()))
     }
 }
 
@@ -116,10 +124,21 @@ impl<T: Terrain, S: Stance> StateSpace for Walkers<'_, T, S> {
     }
 }
 
-/// The space in which picking up keys is a move that costs nothing, for 0-1 BFS. It has the start
-/// and the goal of the [`Walkers`] that it wraps.
+/// The space in which picking up keys is a move that costs nothing, for 0-1 BFS.
 #[derive(Debug)]
-pub struct Pickers<'w, T, S>(pub &'w Walkers<'w, T, S>);
+pub struct Pickers<'w, T, S>(&'w Walkers<'w, T, S>);
+
+impl<'w, T: Terrain<Length = Unit>, S: Stance> Pickers<'w, T, S> {
+    /// The space with the terrain of `walkers`.
+    pub fn new(walkers: &'w Walkers<'w, T, S>) -> Self {
+        Self(walkers)
+    }
+
+    /// The question that the maze asks: the way from the start to the goal.
+    pub fn query(&self) -> Query<&Self, impl FnMut(&S) -> bool + Copy> {
+        Query::new(self, self.0.start()).goal(|state| self.0.is_goal(state))
+    }
+}
 
 impl<T: Terrain<Length = Unit>, S: Stance> StateSpace for Pickers<'_, T, S> {
     type State = S;

@@ -2,10 +2,14 @@
 
 use search_core::{Limits, Reason};
 
-use super::{check, oracle::fewest_steps};
+use super::{
+    check, check_terrain,
+    oracle::{fewest_steps, replay},
+};
 use crate::{
-    Contraction, MazeBuilder, Searched, Solver, Strategy, Verdict,
+    Maze, MazeBuilder, Searched, Solver, Strategy, Verdict,
     generate::{Family, Generator},
+    space::Contraction,
 };
 
 #[test]
@@ -126,4 +130,55 @@ fn a_corridor_contracts_to_one_passage_with_all_its_doors() {
     let passages: Vec<_> =
         contraction.graph().edge_weights().map(|p| (p.length, p.needs.len())).collect();
     assert_eq!((contraction.graph().node_count(), passages), (2, vec![(17, 2); 2]));
+}
+
+/// The steps and the expansions of the default strategy, whose walk must be a true one.
+fn steps_and_expansions(maze: &Maze) -> (Option<u32>, u64) {
+    let answer = Solver::new().solve(maze);
+    assert_eq!(answer.walk().and_then(|walk| replay(maze, walk)), answer.steps());
+    (answer.steps(), answer.stats.expanded)
+}
+
+#[test]
+fn keys_with_many_copies_are_picked_up_on_the_way() {
+    for copies in [30, 100, 1000] {
+        let maze = Generator::new(Family::Vault, 200, 200).kinds(10).copies(copies).generate();
+        let (steps, expanded) = steps_and_expansions(&maze.unwrap());
+        assert_eq!(steps, Some(199 + 199));
+        assert!(expanded < 200 * 200, "{expanded} expansions with {copies} copies");
+    }
+}
+
+#[test]
+fn a_goal_near_the_start_of_a_large_maze_is_found_on_the_cells() {
+    // A comb, which would otherwise be contracted at once.
+    let mut plan = MazeBuilder::new(200, 200).unwrap();
+    for (row, column) in (1..200).flat_map(|row| (0..199).map(move |column| (row, column))) {
+        plan.wall((row, column), (row, column + 1)).unwrap();
+    }
+    plan.start((0, 100)).unwrap().key((3, 98), 1).unwrap().key((4, 103), 2).unwrap();
+    let answer = Solver::new().solve(&plan.build().unwrap());
+    assert_eq!((answer.steps(), answer.searched), (Some(5 + 3 + 5 + 4), Searched::Cells));
+}
+
+#[test]
+fn distances_that_outgrow_a_lane_are_exact() {
+    // One corridor, two cells wide, that folds back and forth for over 2¹⁵ steps.
+    let (rows, columns) = (200, 400);
+    let mut plan = MazeBuilder::new(rows, columns).unwrap();
+    for (fold, row) in (1..rows - 1).step_by(2).enumerate() {
+        for column in if fold % 2 == 0 { 0..columns - 2 } else { 2..columns } {
+            plan.wall((row, column), (row + 1, column)).unwrap();
+        }
+    }
+    for kind in 1..=40 {
+        plan.key((5 * kind - 1, 7 * kind), kind % 2 + 1).unwrap();
+    }
+    plan.start((0, 0)).unwrap().exit((rows - 1, 0)).unwrap();
+    plan.wall((rows - 2, 0), (rows - 1, 0)).unwrap().door((rows - 1, 0), (rows - 1, 1), 1).unwrap();
+    let maze = plan.build().unwrap();
+    let fewest = fewest_steps(&maze);
+    assert!(fewest > Some(1 << 15));
+    let contraction = Contraction::new(&maze, &Limits::default()).unwrap();
+    check_terrain(&contraction, fewest, 1);
 }

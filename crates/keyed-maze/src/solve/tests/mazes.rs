@@ -68,7 +68,7 @@ pub(super) fn random_maze(seed: u64) -> Maze {
         };
     }
 
-    let most_copies = [1, 1, 3][rng.usize(..3)];
+    let most_copies = [1, 1, 1, 3, 3, 60][rng.usize(..6)];
     for kind in 1..=kinds {
         for _ in 0..rng.u32(1..=most_copies) {
             plan.key(floor[rng.usize(..floor.len())], kind).unwrap();

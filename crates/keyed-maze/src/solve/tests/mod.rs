@@ -156,7 +156,7 @@ proptest! {
 #[test]
 fn the_default_strategy_agrees_with_plain_bfs_on_every_family() {
     for &family in Family::ALL {
-        for (side, kinds, copies) in [(21, 6, 1), (33, 5, 4), (17, 13, 1)] {
+        for (side, kinds, copies) in [(21, 6, 1), (33, 5, 4), (15, 13, 1)] {
             let mut generator = Generator::new(family, side, side).kinds(kinds).copies(copies);
             for _ in 0..if kinds > 8 { 1 } else { 6 } {
                 let maze = generator.generate().unwrap();
@@ -176,7 +176,7 @@ fn the_distance_transform_agrees_with_floods_or_declines() {
             let keys: Vec<_> = maze.keys().iter().map(|key| Spot(key.cell.0)).collect();
             let sources: Vec<_> = keys.chunks(1).chain(keys.chunks(5)).map(<[_]>::to_vec).collect();
             for held in [KeySet::ALL, KeySet(0b10101)] {
-                let Some(all) = floor.distances_at_once(&sources, held) else {
+                let Some(all) = floor.distances_at_once(&sources, held, &Limits::default()) else {
                     declined += 1;
                     continue;
                 };

@@ -1,4 +1,4 @@
-//! The path that IDA* is on, as a stack that is also a set.
+//! The path that IDA* is on, as a stack that is searched for cycles on request.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -8,21 +8,24 @@ use crate::{Meter, Reason, store::NO_ID};
 
 /// Chains for each state that the trail has room for. Nearly all stay empty, so that the test for
 /// a cycle is one load and one well-predicted branch.
-const CHAINS_A_STATE: usize = 32;
+const CHAINS_A_STATE: usize = 16;
 
-#[derive(Clone)]
-struct Footprint<S> {
-    state: S,
+/// The place of one depth's state in the hash chains.
+struct Link {
     chain: u32,
-    /// The depth of the next footprint of the same chain.
+    /// The depth of the next state of the same chain, or `NO_ID`.
     next: u32,
 }
 
 /// The last state at each depth. Backing up erases nothing, so it costs nothing: the caller says
-/// how deep it stands, and deeper footprints do not count.
+/// how deep it stands, and deeper states do not count.
 pub(super) struct Trail<S> {
-    steps: Vec<Footprint<S>>,
-    /// For each chain, the depth of its first footprint, or `NO_ID`. A power of two of them.
+    states: Vec<S>,
+    /// The least depth that was stepped on since `links` and `shared` were brought up to date.
+    changed_from: usize,
+    /// One for each of the first states, which are known to differ.
+    links: Vec<Link>,
+    /// For each chain, the depth of its deepest state, or `NO_ID`. A power of two of them.
     chains: Vec<u32>,
     bookmarked: Vec<S>,
     /// How many states the trail still shares with `bookmarked`.
@@ -31,105 +34,109 @@ pub(super) struct Trail<S> {
 
 impl<S: Clone + Eq + Hash> Trail<S> {
     pub(super) fn new() -> Self {
-        Self { steps: Vec::new(), chains: Vec::new(), bookmarked: Vec::new(), shared: 0 }
+        let (states, links, chains, bookmarked) = Default::default();
+        Self { states, changed_from: 0, links, chains, bookmarked, shared: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, depth: usize) -> &S {
-        &self.steps[depth].state
+    pub(super) fn states(&self) -> &[S] {
+        &self.states
     }
 
-    /// Makes room for a state at `depth`.
+    /// Steps onto `state` at `depth`, which is at most one deeper than any before.
     #[inline(always)]
-    pub(super) fn reserve(&mut self, depth: usize, meter: &mut Meter) -> Result<(), Reason> {
-        if depth * CHAINS_A_STATE < self.chains.len() { Ok(()) } else { self.grow(meter) }
-    }
-
-    #[cold]
-    fn grow(&mut self, meter: &mut Meter) -> Result<(), Reason> {
-        let room = (self.steps.len() * 2).max(64);
-        if room * CHAINS_A_STATE > NO_ID as usize {
-            return Err(Reason::StateIds);
-        }
-        meter.set_capacity(&mut self.steps, room)?;
-        meter.set_capacity(&mut self.bookmarked, room)?;
-        meter.set_capacity(&mut self.chains, room * CHAINS_A_STATE)?;
-        self.chains.clear();
-        self.chains.resize(room * CHAINS_A_STATE, NO_ID);
-        for depth in 0..self.steps.len() {
-            let chain = self.chain_of(self.at(depth));
-            self.steps[depth].chain = chain as u32;
-            self.steps[depth].next = std::mem::replace(&mut self.chains[chain], depth as u32);
+    pub(super) fn step(
+        &mut self,
+        depth: usize,
+        state: &S,
+        meter: &mut Meter,
+    ) -> Result<(), Reason> {
+        self.changed_from = self.changed_from.min(depth);
+        match self.states.get_mut(depth) {
+            Some(place) => place.clone_from(state),
+            None => self.lengthen(state.clone(), meter)?,
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn chain_of(&self, state: &S) -> usize {
-        let hash = FixedState::default().hash_one(state);
-        (hash ^ hash >> u32::BITS) as usize & (self.chains.len() - 1)
-    }
-
-    #[inline(always)]
-    fn chain_has(&self, chain: usize, len: usize, state: &S) -> bool {
-        let mut depth = self.chains[chain] as usize;
-        while let Some(step) = self.steps.get(depth) {
-            if depth < len && step.state == *state {
-                return true;
-            }
-            depth = step.next as usize;
-        }
-        false
-    }
-
-    /// Whether `state` is among the first `len`.
     #[cold]
-    pub(super) fn contains(&self, len: usize, state: &S) -> bool {
-        self.chain_has(self.chain_of(state), len, state)
+    fn lengthen(&mut self, state: S, meter: &mut Meter) -> Result<(), Reason> {
+        if self.states.len() * CHAINS_A_STATE == self.chains.len() {
+            let room = (self.states.len() * 2).max(16);
+            if room * CHAINS_A_STATE > NO_ID as usize {
+                return Err(Reason::StateIds);
+            }
+            meter.set_capacity(&mut self.states, room)?;
+            meter.set_capacity(&mut self.links, room)?;
+            meter.set_capacity(&mut self.bookmarked, room)?;
+            meter.set_capacity(&mut self.chains, room * CHAINS_A_STATE)?;
+            self.links.clear();
+            self.chains.clear();
+            self.chains.resize(room * CHAINS_A_STATE, NO_ID);
+        }
+        self.states.push(state);
+        Ok(())
     }
 
-    /// Steps onto `state` at `depth`, unless that would close a cycle.
-    #[inline(always)]
-    pub(super) fn step(&mut self, depth: usize, state: &S) -> bool {
-        let chain = self.chain_of(state);
-        if self.chain_has(chain, depth, state) {
-            return false;
-        }
-        self.shared = self.shared.min(depth);
-        if depth < self.steps.len() {
-            self.unlink(depth);
-            let step = &mut self.steps[depth];
-            step.state.clone_from(state);
-            (step.chain, step.next) = (chain as u32, self.chains[chain]);
-        } else {
-            std::hint::cold_path();
-            let (state, next) = (state.clone(), self.chains[chain]);
-            self.steps.push(Footprint { state, chain: chain as u32, next });
-        }
-        self.chains[chain] = depth as u32;
-        true
+    /// The least depth below `len` whose state has been met before.
+    #[inline(never)]
+    pub(super) fn first_repeat(&mut self, len: usize) -> Option<usize> {
+        self.catch_up();
+        (self.links.len()..len).find(|&depth| {
+            let (state, chain) = (&self.states[depth], self.chain_of(&self.states[depth]));
+            let is_repeat = self.chain_has(chain, state);
+            if !is_repeat {
+                let next = std::mem::replace(&mut self.chains[chain], depth as u32);
+                self.links.push(Link { chain: chain as u32, next });
+            }
+            is_repeat
+        })
     }
 
-    #[inline(always)]
-    fn unlink(&mut self, depth: usize) {
-        let Footprint { chain, next, .. } = self.steps[depth];
-        let mut link = &mut self.chains[chain as usize];
-        while *link as usize != depth {
-            let along = *link as usize;
-            link = &mut self.steps[along].next;
-        }
-        *link = next;
+    /// Whether `state` is among those that [`first_repeat`](Self::first_repeat) has just passed.
+    #[cold]
+    pub(super) fn contains(&self, state: &S) -> bool {
+        self.chain_has(self.chain_of(state), state)
     }
 
     /// Remembers the first `len` states, copying only what changed since the last time.
     #[cold]
     pub(super) fn bookmark(&mut self, len: usize) {
+        self.catch_up();
         self.bookmarked.truncate(self.shared);
-        self.bookmarked.extend(self.steps[self.shared..len].iter().map(|step| step.state.clone()));
+        self.bookmarked.extend_from_slice(&self.states[self.shared..len]);
         self.shared = len;
     }
 
     pub(super) fn bookmarked(&self) -> &[S] {
         &self.bookmarked
+    }
+
+    /// Forgets what was known of the states that have been overwritten.
+    #[inline]
+    fn catch_up(&mut self) {
+        let unchanged = std::mem::replace(&mut self.changed_from, usize::MAX);
+        self.shared = self.shared.min(unchanged);
+        for link in self.links.drain(unchanged.min(self.links.len())..).rev() {
+            self.chains[link.chain as usize] = link.next;
+        }
+    }
+
+    #[inline]
+    fn chain_of(&self, state: &S) -> usize {
+        let hash = FixedState::default().hash_one(state);
+        (hash ^ hash >> u32::BITS) as usize & (self.chains.len() - 1)
+    }
+
+    #[inline]
+    fn chain_has(&self, chain: usize, state: &S) -> bool {
+        let mut depth = self.chains[chain] as usize;
+        while let Some(link) = self.links.get(depth) {
+            if self.states[depth] == *state {
+                return true;
+            }
+            depth = link.next as usize;
+        }
+        false
     }
 }
