@@ -63,8 +63,10 @@ impl Scan {
     #[inline]
     pub(super) fn records<const N: usize>(&self) -> impl Iterator<Item = ([u32; N], usize)> {
         self.ends[..self.count].as_chunks::<N>().0.iter().map(|ends| {
-            let mut record = ends.map(|end| self.values[usize::from(end)].into());
+            let value = |index: usize| self.values[usize::from(ends[index])].into();
+            let mut record = std::array::from_fn(value);
             if self.has_long {
+                std::hint::cold_path();
                 record.iter_mut().zip(ends).for_each(|(low, &end)| *low += self.high(end.into()));
             }
             (record, ends[N - 1].into())

@@ -80,9 +80,9 @@ impl Locks {
         }
     }
 
-    /// About how many expansions of A* take as long as one question does.
-    pub(super) fn price(&self) -> usize {
-        self.doors.len() / 4
+    /// About how many expansions of A* take as long as it does to work through `scenarios`.
+    pub(super) fn price(&self, scenarios: usize) -> usize {
+        self.doors.len() * scenarios.div_ceil(4 * Scenarios::BITS as usize).max(1)
     }
 
     /// What walkers who take every key that they can get to reach, the same in all scenarios.

@@ -24,6 +24,8 @@ const TIES: usize = 64;
 const STATES_A_TIE: usize = 1 << 13;
 /// The successors that make a batch in a large store, so that their lookups overlap.
 const BATCH: usize = 48;
+/// A shorter queue has too few states at a time for their loads to overlap.
+const FEWEST_IN_BATCHES: usize = 16;
 /// Round a narrower frontier than this, the known successors are still in the cache.
 const WIDE_FRONTIER: usize = 1 << 13;
 /// The successors of one state that a small store makes room for beforehand.
@@ -36,6 +38,8 @@ pub struct BestFirst<P: StateSpace, G, H, M, O> {
     pub(crate) frontier: Frontier<P, H, M, O>,
     /// Whether a state may be expanded while the successors of earlier ones are pending.
     batched: bool,
+    /// Whether successors now wait for a batch, and do not go straight into the tables.
+    gathering: bool,
     /// States that have left the queue, of which `ready[..ready_len]` await expansion.
     ready: [Id; TIES],
     ready_len: usize,
@@ -73,6 +77,7 @@ where
             goal,
             frontier,
             batched: O::OPTIMAL,
+            gathering: false,
             ready: [NO_ID; TIES],
             ready_len: 0,
             pending,
@@ -125,8 +130,7 @@ where
     /// The state to expand next, or `None` if none is left.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn peek(&mut self, work: &mut Work) -> Result<Option<Id>, Halt> {
-        let in_batches = self.batched && self.frontier.is_large();
-        if self.ready_len == 0 && !(in_batches && self.take_ahead()) {
+        if self.ready_len == 0 && !(self.gathering && self.take_ahead()) {
             if !self.pending.is_empty() {
                 self.absorb(&mut work.meter)?;
                 self.frontier.invalid.map_or(Ok(()), Err)?;
@@ -135,8 +139,11 @@ where
                 self.frontier.room = 0;
                 self.frontier.queue().tune(&mut work.meter)?;
             }
-            work.stats.peak_frontier = work.stats.peak_frontier.max(self.waiting());
-            if self.batched && self.frontier.is_large() {
+            let waiting = self.waiting();
+            work.stats.peak_frontier = work.stats.peak_frontier.max(waiting);
+            self.gathering =
+                self.frontier.is_large() && self.batched && waiting >= FEWEST_IN_BATCHES;
+            if self.gathering {
                 self.take_ties();
             } else {
                 self.take_one();
@@ -159,7 +166,7 @@ where
         work: &mut Work,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<(), Halt> {
-        let direct = is_plain::<P::State>() && !self.frontier.is_large();
+        let direct = is_plain::<P::State>() && !self.gathering;
         work.stats.generated += if direct && !self.pending.is_starved() {
             self.expand_to_tables(id, &mut work.meter, observer)?
         } else {

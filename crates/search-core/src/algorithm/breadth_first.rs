@@ -14,6 +14,8 @@ use crate::{
 
 /// The successors that make a batch in a large store, so that their lookups overlap.
 const BATCH: usize = 256;
+/// A narrower layer has too few successors for that.
+const NARROWEST_IN_BATCHES: usize = 16;
 /// The size from which an arena's known states are worth a pass to fetch them.
 const CACHE: usize = 8 << 20;
 /// The most states that one sweep adds.
@@ -26,9 +28,26 @@ struct Front {
     cursor: usize,
     /// Where the layer that is being expanded ends.
     layer_end: usize,
+    /// Whether it is too narrow for batches.
+    is_narrow: bool,
     /// The depth of the layer that is being generated. No goal is nearer.
     depth: u32,
     found: Option<usize>,
+}
+
+impl Front {
+    /// Goes on to the layer of the states from `start` to `end`.
+    #[inline(always)]
+    fn next_layer(&mut self, start: usize, end: usize) {
+        (self.layer_end, self.is_narrow) = (end, end - start < NARROWEST_IN_BATCHES);
+        self.depth += 1;
+    }
+
+    /// The number of states from which successors enter store `T` in batches.
+    #[inline(always)]
+    fn batches_from<S, T: Store<S>>(&self) -> usize {
+        if self.is_narrow { usize::MAX } else { T::MARK_BATCHES_FROM }
+    }
 }
 
 /// Breadth-first search. See [`Query::bfs`](crate::Query::bfs).
@@ -145,7 +164,8 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
         let len = states.len();
         // Slots that are filled already can be written with no thought for the vector.
-        states.resize((len + room).min(M::Store::MARK_BATCHES_FROM - 1), states[0].clone());
+        let most = self.front.batches_from::<_, M::Store>() - 1;
+        states.resize((len + room).min(most), states[0].clone());
         let sweep = Sweep {
             problem: &self.problem,
             front: &mut self.front,
@@ -213,17 +233,16 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> Algorithm
                     let path = self.path_to(id, depth);
                     return Ok(Some(Verdict::Found(Solution { cost: depth, optimal: true, path })));
                 }
-                self.front.depth = depth.checked_add(1).ok_or(Reason::CostOverflow)?;
-                self.front.layer_end = self.states().len();
+                depth.checked_add(1).ok_or(Reason::CostOverflow)?;
+                self.front.next_layer(self.front.cursor, self.states().len());
             }
             let allowed = until.saturating_sub(work.stats.expanded).min(1 << 30) as usize;
             if allowed == 0 {
                 return Ok(None);
             }
             self.forget();
-            if self.states().len() >= M::Store::MARK_BATCHES_FROM {
-                self.batch = BATCH;
-            }
+            let is_large = self.states().len() >= self.front.batches_from::<_, M::Store>();
+            self.batch = if is_large { BATCH } else { 1 };
             if is_plain::<P::State>() && self.batch == 1 && !self.pending.is_starved() {
                 self.expand_to_store(allowed, work, observer)?;
             } else {

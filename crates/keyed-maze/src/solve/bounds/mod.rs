@@ -19,11 +19,14 @@ use tour::Tour;
 
 use super::{
     job::Job,
-    locks::{Locks, Scenarios},
+    locks::Locks,
     space::{Spot, Stance, Team},
     survey::{FAR, Survey},
 };
 use crate::{Goal, KeySet, Maze, Slot};
+
+/// Among more doors than this pays for, what each key set reaches says little about distances.
+const MOST_LOCKS_PRICE: usize = 1 << 20;
 
 /// Some keys of one kind, and how far each spot is from the nearest of them.
 struct Landmark {
@@ -124,7 +127,7 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         let sets = self.set_count().unwrap_or(0);
         let floods = self.terrain.maze().keys().len().min(MOST_LANDMARKS) + 1;
         let measuring = floods * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + sets / 16);
-        measuring + self.locks.price() * sets.div_ceil(Scenarios::BITS as usize).max(4) + 100
+        measuring + self.locks.price(sets) + 100
     }
 
     /// Adds what the keys tell, for about one flood each.
@@ -152,10 +155,11 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         Ok(())
     }
 
-    /// The key sets of a table over all of them, for one walker with few enough kinds of key.
+    /// The key sets of a table over all of them, for one walker with few enough kinds and doors.
     fn set_count(&self) -> Option<usize> {
         let (slots, walkers) = (self.obtainable.span(), self.terrain.maze().starts().len());
-        (slots <= MOST_SLOTS && walkers == 1).then(|| 1 << slots)
+        let sets = (slots <= MOST_SLOTS && walkers == 1).then(|| 1 << slots)?;
+        (self.locks.price(sets) <= MOST_LOCKS_PRICE).then_some(sets)
     }
 
     /// A bound for each crew, which is the walkers who can get to each other.

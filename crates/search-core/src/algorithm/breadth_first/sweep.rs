@@ -17,7 +17,7 @@ pub(super) struct Sweep<'a, P: StateSpace> {
 
 impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
     /// Expands states of `slots[..len]` into the rest, layer after layer, until a goal is met, the
-    /// slots are full or `expansions` are done. It tells the new length.
+    /// slots are full, `expansions` are done or batches may be due. It tells the new length.
     #[inline(never)]
     pub(super) fn run<T: Store<P::State>>(
         self,
@@ -77,7 +77,10 @@ impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
                 break;
             }
             stats.peak_frontier = stats.peak_frontier.max(len - parent);
-            (front.layer_end, front.depth) = (len, front.depth + 1);
+            front.next_layer(parent, len);
+            if slots.len() >= front.batches_from::<_, T>() {
+                break;
+            }
         }
         front.cursor = parent;
         stats.expanded += (parent - first) as u64;
