@@ -96,7 +96,8 @@ impl Solver {
                 return self.by_cells(ends, plan, [searcher, backward]);
             };
             let trip = &corners.trip(map, start, goal);
-            let price = (4 * LANDMARKS * corners.len()) as u64;
+            // Twice their work, since they only shorten searches.
+            let price = (2 * LANDMARKS * corners.len()) as u64;
             let build = |limits: &_| Landmarks::build(corners, limits);
             self.landmarks.solve(price, plan, build, |landmarks, plan| {
                 if landmarks.is_some_and(|landmarks| landmarks.separate(trip)) {
