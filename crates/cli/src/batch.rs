@@ -1,7 +1,8 @@
 //! Solving many cases on several threads, and printing them in order.
 //!
 //! The calling thread starts alone. A thread that has had a few milliseconds of work recruits
-//! another, so a small run starts none and never asks how many cores there are.
+//! another, so a small run starts none and never asks how many cores there are. A recruit whose
+//! turns prove too short leaves again.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -46,7 +47,7 @@ pub(crate) fn run<C: Send, R: Send>(
         solve: &solve,
         print: &print,
     };
-    thread::scope(|scope| batch.work(scope));
+    thread::scope(|scope| batch.work(scope, false));
 }
 
 type Solve<'a, C, R> = dyn Fn(C, &dyn Fn()) -> R + Sync + 'a;
@@ -80,7 +81,7 @@ struct Handful<C, R> {
 }
 
 impl<C: Send, R: Send> Batch<'_, C, R> {
-    fn work<'s>(&'s self, scope: &'s Scope<'s, '_>) {
+    fn work<'s>(&'s self, scope: &'s Scope<'s, '_>, is_recruit: bool) {
         let _fuse = ExitOnPanic;
         let hand = Handful { unsolved: VecDeque::new(), solved: Vec::new(), first: 0 };
         let hand = RefCell::new(hand);
@@ -108,6 +109,9 @@ impl<C: Send, R: Send> Batch<'_, C, R> {
             self.deliver(&mut hand.borrow_mut());
             let took = started.elapsed();
             (turns, solving) = (turns.saturating_add(1), solving + took);
+            if is_recruit && (WORTH_A_THREAD..SHORTEST_TURN * turns).contains(&solving) {
+                break;
+            }
             size = match reading + took {
                 _ if self.interactive => 1,
                 turn if turn < TURN => (size * 2).min(1 << 10),
@@ -165,7 +169,7 @@ impl<C: Send, R: Send> Batch<'_, C, R> {
         {
             // A thread that the system refuses stays counted, so it is not asked for again.
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            _ = builder.spawn_scoped(scope, move || self.work(scope));
+            _ = builder.spawn_scoped(scope, move || self.work(scope, true));
         }
     }
 }
