@@ -12,6 +12,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
+use search_core::Meter;
+
 /// The solving that repays starting a thread.
 const WORTH_A_THREAD: Duration = Duration::from_millis(2);
 /// Threads that come back for more work sooner than this only get in each other's way.
@@ -22,6 +24,8 @@ const TURN: Duration = Duration::from_micros(500);
 const MOST_AHEAD: usize = 1024;
 /// As much as the main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
+/// A thread that lacks this much address space gets no heap of its own from glibc, and crawls.
+const ADDRESS_SPACE: usize = 256 << 20;
 
 /// Calls `solve` with each of `cases` on up to `threads` threads, or with 0 on one a core, and
 /// `print` with the results in order.
@@ -166,6 +170,7 @@ impl<C: Send, R: Send> Batch<'_, C, R> {
         let cores = || thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
         let most = self.threads.get_or_init(cores).get();
         if self.workers.fetch_update(SeqCst, SeqCst, |now| (now < most).then_some(now + 1)).is_ok()
+            && Meter::default().vouch_for(ADDRESS_SPACE).is_ok()
         {
             // A thread that the system refuses stays counted, so it is not asked for again.
             let builder = thread::Builder::new().stack_size(STACK_BYTES);

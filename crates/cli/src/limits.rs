@@ -34,7 +34,7 @@ impl Allowance {
     pub(crate) fn start(&self) -> Limits {
         let limits = self.limits.get_or(|| {
             let mut limits = Limits::default().cancel_on(interrupt::new_flag());
-            (limits.expansions, limits.memory) = (self.args.max_states, Some(self.memory.clone()));
+            (limits.expansions, limits.memory) = (self.args.max_states, Some(self.memory.branch()));
             limits
         });
         self.args.timeout.into_iter().fold(limits.clone(), Limits::timeout)

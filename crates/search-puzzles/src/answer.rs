@@ -18,6 +18,7 @@ pub struct Answer<M, C = u32> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict<M, C = u32> {
     /// The goal was reached.
+    #[non_exhaustive]
     Found {
         /// What the moves cost.
         cost: C,
@@ -29,6 +30,7 @@ pub enum Verdict<M, C = u32> {
     /// It is proven that the goal cannot be reached.
     NoPath,
     /// A limit ended the search.
+    #[non_exhaustive]
     GaveUp {
         /// Which one.
         reason: Reason,

@@ -4,9 +4,9 @@ use std::io::{BufWriter, Write};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
-use keyed_maze::Layout;
 use keyed_maze::format::{WriteError, write_edges, write_grid};
 use keyed_maze::generate::{Family, Generator};
+use keyed_maze::{Layout, MazeBuilder};
 
 use crate::failure::Failure;
 use crate::interrupt;
@@ -42,7 +42,7 @@ pub(crate) struct GenerateArgs {
     format: Option<Format>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     /// Numbers
     Edges,
@@ -53,6 +53,10 @@ enum Format {
 pub(super) fn run(args: &GenerateArgs) -> Result<(), Failure> {
     let GenerateArgs { family, size: (rows, columns), keys, copies, seed, count, format } = *args;
     let natural = if family.layout() == Layout::Tiles { Format::Grid } else { Format::Edges };
+    if (natural, format) == (Format::Edges, Some(Format::Grid)) {
+        let doubled = |cells: u32| cells.saturating_mul(2).saturating_sub(1);
+        MazeBuilder::new(doubled(rows), doubled(columns)).map_err(Failure::usage)?;
+    }
     let mut mazes = Generator::new(family, rows, columns).kinds(keys).copies(copies).seed(seed);
     let mut out = BufWriter::new(Stdout);
     for index in (0..count).take_while(|_| !interrupt::happened()) {

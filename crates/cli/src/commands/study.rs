@@ -61,10 +61,7 @@ impl StudyArgs {
                 spare(&|out| item.case.is_companion(out))?;
             }
             if let Some(out) = out.filter(|_| studied == 2) {
-                output::note(&format!(
-                    "{} has the first case; choose another with --case",
-                    out.display()
-                ));
+                output::note("the file holds only the first case; choose another with --case");
                 if out == "-" {
                     break;
                 }

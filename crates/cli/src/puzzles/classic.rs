@@ -62,12 +62,12 @@ pub(super) fn erase<M: Display, C: Into<Cost>>(
     play: impl FnMut(&M) -> Option<Board>,
 ) -> Answer {
     let verdict = match answer.verdict {
-        search_puzzles::Verdict::Found { cost, optimal, moves } => {
+        search_puzzles::Verdict::Found { cost, optimal, moves, .. } => {
             let steps = (keep >= Keep::Steps).then(|| steps(keep, &moves, play));
             Verdict::Found { route: Route { cost: cost.into(), steps }, optimal }
         }
         search_puzzles::Verdict::NoPath => Verdict::NoPath,
-        search_puzzles::Verdict::GaveUp { reason, lower_bound } => {
+        search_puzzles::Verdict::GaveUp { reason, lower_bound, .. } => {
             Verdict::GaveUp { reason, lower_bound: lower_bound.into(), best_known: None }
         }
     };

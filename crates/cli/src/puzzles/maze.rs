@@ -4,7 +4,7 @@ use keyed_maze::explain::Explanation;
 use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError};
 use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
 use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk, draw};
-use search_core::{Progress, Reason};
+use search_core::{Meter, Progress, Reason};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::answer::{Answer, Route, Steps, Verdict};
@@ -132,6 +132,7 @@ impl Breadth for Maze {
     }
 
     fn explore(&self, census: Census) -> Result<(), Reason> {
+        Meter::default().vouch_for(self.cell_count())?;
         let floor = Floor::new(self);
         let Some(walkers) = Walkers::<_, Solo>::new(&floor) else {
             let walkers = team(&floor);

@@ -1,5 +1,7 @@
 //! The `statespace` command, as a user runs it.
 
+#[cfg(target_os = "linux")]
+mod mishaps;
 mod puzzles;
 #[cfg(unix)]
 mod readme;
@@ -55,6 +57,15 @@ fn finish(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     });
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Ran { status: output.status.code(), out, err }
+}
+
+/// A shell that runs `script`, in which `$0` is the binary.
+#[cfg(target_os = "linux")]
+fn shell(script: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_statespace")]);
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    shell
 }
 
 fn run(args: &str, input: impl AsRef<[u8]>) -> Ran {

@@ -1,10 +1,10 @@
 //! Solving: answers, messages, limits and exit statuses.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 
 use serde_json::json;
 
-use crate::{ROOT, finish, run, statespace};
+use crate::{ROOT, run, statespace};
 
 #[test]
 fn every_fixture_gets_its_known_answer() {
@@ -96,7 +96,7 @@ fn json_has_paths_and_says_what_is_proven() {
     run("--algo greedy", "@a").gives(0, "1\n").says("not proven shortest");
 }
 
-fn too_hard_for_bfs() -> String {
+pub(crate) fn too_hard_for_bfs() -> String {
     run("generate vault --size 60x60 --keys 40", "").out
 }
 
@@ -122,37 +122,6 @@ fn each_answer_comes_before_the_next_case_is_sent() {
         assert_eq!(answers.next().unwrap().unwrap(), (columns - 1).to_string());
     }
     assert!(child.wait().unwrap().success());
-}
-
-#[test]
-fn a_closed_pipe_ends_the_run_quietly() {
-    let mut child = statespace("generate open --count 1000000000").spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 9]).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_an_error() {
-    let full = std::fs::File::create("/dev/full").unwrap();
-    finish(statespace("").stdout(full), "@a").gives(1, "").says("standard output");
-    let full = std::fs::File::create("/dev/full").unwrap();
-    finish(statespace("--help").stdout(full), "").gives(1, "").says("standard output");
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_keeps_the_answers_so_far() {
-    let file = crate::scratch("ctrl-c").join("mazes.txt");
-    std::fs::write(&file, format!("1 2 0 0 0\n{}1 3 0 0 0", too_hard_for_bfs())).unwrap();
-    let mut child = statespace("--algo bfs --threads 1").arg(file).spawn().unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert_eq!(answers.next().as_deref(), Some("1"));
-    let kill = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    assert_eq!(answers.next().as_deref(), Some("?"));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
 }
 
 #[test]

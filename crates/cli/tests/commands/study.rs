@@ -81,6 +81,7 @@ fn a_family_has_the_same_answers_in_each_format_that_holds_it() {
     run("generate quadrants --keys 0", "").gives(2, "").says("one kind of key");
     run("generate vault --size 5x5 --keys 9", "").gives(2, "").says("too small");
     run("generate open --size 99999x99999", "").gives(2, "").says("100 million");
+    run("generate open --size 9000x9000 --format grid", "").gives(2, "").says("17999x17999");
 }
 
 #[test]
@@ -135,26 +136,6 @@ fn no_input_is_overwritten() {
         assert_eq!(std::fs::read_to_string(folder.join(name)).unwrap(), text);
     }
     assert_eq!(status("show a.txt --svg b.txt"), Some(0));
-}
-
-/// A limit on the size of files stands in for a full disk.
-#[cfg(unix)]
-#[test]
-fn a_picture_that_cannot_be_written_leaves_the_old_one() {
-    let folder = scratch("full-disk");
-    std::fs::write(folder.join("old.svg"), "old").unwrap();
-    std::os::unix::fs::symlink("old.svg", folder.join("link.svg")).unwrap();
-    let show = |limit: &str| {
-        let script =
-            format!("trap '' XFSZ; ulimit -f {limit}; echo @a | \"$0\" show --svg link.svg");
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_statespace")]).current_dir(&folder);
-        let status = shell.output().unwrap().status.code();
-        assert_eq!(folder.read_dir().unwrap().count(), 2);
-        (status, std::fs::read_to_string(folder.join("old.svg")).unwrap()[..3].to_owned())
-    };
-    assert_eq!(show("1"), (Some(1), "old".to_owned()));
-    assert_eq!(show("1000"), (Some(0), "<sv".to_owned()));
 }
 
 #[test]

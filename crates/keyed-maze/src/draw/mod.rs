@@ -14,6 +14,7 @@
 //! # Ok::<(), keyed_maze::generate::GenerateError>(())
 //! ```
 
+mod canvas;
 mod scene;
 mod svg;
 mod svg_map;

@@ -10,6 +10,7 @@ use crate::{Goal, KeySet, Label};
 
 /// A node of the [graph](Explanation::graph).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Milestone {
     /// The outset.
     Start,

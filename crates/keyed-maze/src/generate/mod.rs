@@ -16,8 +16,12 @@ mod tree;
 use std::fmt;
 
 use fastrand::Rng;
+use search_core::Meter;
 
 use crate::{BuildError, Layout, Maze, MazeBuilder, Slot};
+
+/// The most memory that making a maze takes.
+const BYTES_A_CELL: usize = 32;
 
 /// A shape of maze.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -145,7 +149,8 @@ impl Generator {
     /// Makes the next maze.
     ///
     /// # Errors
-    /// If the size or the number of kinds is past a limit, or the keys and doors do not fit.
+    /// If the size or the number of kinds is past a limit, the keys and doors do not fit, or the
+    /// memory is lacking.
     pub fn generate(&mut self) -> Result<Maze, GenerateError> {
         let maze = MazeBuilder::new(self.rows, self.columns)?;
         if self.kinds as usize > Slot::LIMIT {
@@ -155,6 +160,8 @@ impl Generator {
             self.kinds == 0 || self.copies <= self.rows * self.columns,
             "more cells than copies",
         )?;
+        let bytes = BYTES_A_CELL * (self.rows * self.columns) as usize;
+        Meter::default().vouch_for(bytes).or(Err(BuildError::OutOfMemory))?;
         let maze = match self.family {
             Family::Open => self.scattered(maze, 0.08, 0.02),
             Family::Doors => self.scattered(maze, 0.12, 0.33),

@@ -28,10 +28,17 @@ pub(super) struct Corners {
     /// Where each corner's edges start, and where the last one's end.
     firsts: Vec<usize>,
     edges: Vec<(u32, Span)>,
+    /// By corner, the first of those that can be reached from it.
+    regions: Vec<u32>,
     meter: Meter,
 }
 
 impl Corners {
+    /// The expansions that take about as long as building those of `map`.
+    pub(super) fn price(map: &Map) -> u64 {
+        (map.open().len() / 16 + map.open().iter().filter(|&&open| is_corner(open)).count()) as u64
+    }
+
     pub(super) fn build(map: &Map, limits: &Limits) -> Result<Self, Reason> {
         let mut corners = Self {
             points: Vec::new(),
@@ -39,11 +46,13 @@ impl Corners {
             clearances: Vec::new(),
             firsts: Vec::new(),
             edges: Vec::new(),
+            regions: Vec::new(),
             meter: limits.meter(),
         };
         corners.number(map)?;
         corners.measure_clearances(map, limits)?;
         corners.join(map, limits)?;
+        corners.find_regions()?;
         Ok(corners)
     }
 
@@ -93,6 +102,35 @@ impl Corners {
         Ok(())
     }
 
+    /// Union-find, in which a corner's parent is never a later one.
+    fn find_regions(&mut self) -> Result<(), Reason> {
+        let Self { firsts, edges, regions, meter, .. } = self;
+        meter.reserve(regions, firsts.len() - 1)?;
+        regions.extend(0..firsts.len() as u32 - 1);
+        for (corner, &[first, end]) in (0..).zip(firsts.array_windows()) {
+            for &(other, _) in &edges[first..end] {
+                let [a, b] = [corner, other].map(|mut at: u32| {
+                    while regions[at as usize] != at {
+                        regions[at as usize] = regions[regions[at as usize] as usize];
+                        at = regions[at as usize];
+                    }
+                    at
+                });
+                regions[a.max(b) as usize] = a.min(b);
+            }
+        }
+        (0..regions.len()).for_each(|corner| regions[corner] = regions[regions[corner] as usize]);
+        Ok(())
+    }
+
+    /// One corner of each part of the map that no way leads out of.
+    pub(super) fn regions(&self) -> impl Iterator<Item = u32> {
+        (0..)
+            .zip(&self.regions)
+            .filter(|(corner, first)| corner == *first)
+            .map(|(corner, _)| corner)
+    }
+
     pub(super) fn len(&self) -> usize {
         self.points.len()
     }
@@ -132,13 +170,15 @@ impl Corners {
         }
     }
 
-    /// The graph with `start` and `goal` joined to it.
-    pub(super) fn trip(&self, map: &Map, start: Point, goal: Point) -> Trip<'_> {
+    /// The graph with `start` and `goal` joined to it, if a way through corners joins the two.
+    pub(super) fn trip(&self, map: &Map, start: Point, goal: Point) -> Option<Trip<'_>> {
         let (mut entries, mut exits) = (Vec::with_capacity(32), Vec::with_capacity(32));
         self.find_edges(map, start, &mut entries);
         self.find_edges(map, goal, &mut exits);
         exits.sort_unstable_by_key(|&(corner, _)| corner);
-        Trip { corners: self, ends: [start, goal], entries, exits }
+        let region = |edges: &[(u32, Span)]| Some(self.regions[edges.first()?.0 as usize]);
+        let joined = region(&entries)? == region(&exits)?;
+        joined.then_some(Trip { corners: self, ends: [start, goal], entries, exits })
     }
 }
 
@@ -162,7 +202,7 @@ impl StateSpace for Corners {
 pub(super) struct Trip<'c> {
     corners: &'c Corners,
     ends: [Point; 2],
-    pub(super) entries: Vec<(u32, Span)>,
+    entries: Vec<(u32, Span)>,
     /// Sorted by corner.
     pub(super) exits: Vec<(u32, Span)>,
 }

@@ -13,12 +13,8 @@ pub(super) const LANDMARKS: usize = 8;
 /// By landmark.
 type Distances = [u64; LANDMARKS];
 
-const NO_REGION: u32 = u32::MAX;
-
 /// Each region of the map has landmarks of its own.
 pub(super) struct Landmarks {
-    /// By corner, a number that it shares with just those that can be reached from it.
-    regions: Vec<u32>,
     /// By corner.
     distances: Vec<Distances>,
     _meter: Meter,
@@ -27,42 +23,28 @@ pub(super) struct Landmarks {
 impl Landmarks {
     /// Places each as far as can be from those before it.
     pub(super) fn build(corners: &Corners, limits: &Limits) -> Result<Self, Reason> {
-        let (mut meter, mut regions, mut distances) = (limits.meter(), Vec::new(), Vec::new());
-        meter.reserve(&mut regions, corners.len())?;
+        let (mut meter, mut distances) = (limits.meter(), Vec::new());
         meter.reserve(&mut distances, corners.len())?;
-        regions.resize(corners.len(), NO_REGION);
         distances.resize(corners.len(), [0; LANDMARKS]);
         let mut searcher = Searcher::dense(corners.len(), |&corner: &u32| corner as usize);
-        let mut sweep = |start, mut visit: &mut dyn FnMut(&u32, u64)| {
-            let query = Query::new(corners, start).using(&mut searcher).limits(limits.clone());
-            match query.dijkstra().run_observed(&mut visit).expect("no edge is negative").verdict {
-                Verdict::GaveUp(gave_up) => Err(gave_up.reason),
-                Verdict::Found(_) | Verdict::NoPath => Ok(()),
-            }
-        };
-        for first in 0..corners.len() as u32 {
-            if regions[first as usize] != NO_REGION {
-                continue;
-            }
-            let mut farthest = first;
-            sweep(first, &mut |&corner, _| (regions[corner as usize], farthest) = (first, corner))?;
-            for landmark in 0..LANDMARKS {
+        for mut farthest in corners.regions() {
+            // The first round only finds the rim, and the second overwrites it.
+            for landmark in std::iter::once(0).chain(0..LANDMARKS) {
                 let mut best = (None, farthest);
-                sweep(farthest, &mut |&corner, distance| {
+                let mut record = |&corner: &u32, distance| {
                     let distances = &mut distances[corner as usize];
                     distances[landmark] = distance;
                     best = best.max((distances[..=landmark].iter().min().copied(), corner));
-                })?;
+                };
+                let query = Query::new(corners, farthest).using(&mut searcher);
+                let outcome = query.limits(limits.clone()).dijkstra().run_observed(&mut record);
+                if let Verdict::GaveUp(gave_up) = outcome.expect("no edge is negative").verdict {
+                    return Err(gave_up.reason);
+                }
                 farthest = best.1;
             }
         }
-        Ok(Self { regions, distances, _meter: meter })
-    }
-
-    /// Whether the start and the goal of `trip` are in different regions.
-    pub(super) fn separate(&self, trip: &Trip) -> bool {
-        let region = |edges: &[(u32, Span)]| Some(self.regions[edges.first()?.0 as usize]);
-        region(&trip.entries) != region(&trip.exits)
+        Ok(Self { distances, _meter: meter })
     }
 
     /// A bound on the cost from each state of `trip` to its goal.

@@ -32,9 +32,10 @@ impl Map {
     /// The most cells of a map.
     pub const MAX_CELLS: usize = 1 << 26;
 
-    pub(super) fn new(width: u16, height: u16, terrain: Vec<Terrain>) -> Self {
+    /// `open` is empty, with room for every cell.
+    pub(super) fn new(width: u16, height: u16, terrain: Vec<Terrain>, mut open: Vec<u8>) -> Self {
         let (columns, rows) = (usize::from(width), usize::from(height));
-        let mut open = vec![0_u8; terrain.len()];
+        open.resize(terrain.len(), 0);
         for (y, open) in open.chunks_mut(columns).enumerate() {
             // Whole rows against their neighbours, which the compiler turns into vector code.
             for (way, &(_, dx, dy)) in WAYS.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The `.map` and `.scen` formats.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 
 use super::{Map, Point, map::Terrain};
 use crate::{
@@ -57,7 +57,12 @@ impl Map {
     pub fn read(source: impl BufRead) -> Result<Self, ReadError<FormatError>> {
         let mut lines = Lines::new(source);
         let (width, height) = read_header(&mut lines)?;
-        let mut terrain = Vec::new();
+        let (mut terrain, mut open) = (Vec::new(), Vec::new());
+        let cells = usize::from(width) * usize::from(height);
+        terrain
+            .try_reserve_exact(cells)
+            .and(open.try_reserve_exact(cells))
+            .map_err(io::Error::from)?;
         for _ in 0..height {
             if !lines.advance_to_row()? {
                 return Err(lines.invalid(FormatError::Height(height)));
@@ -77,7 +82,7 @@ impl Map {
         if lines.advance_to_content()? {
             return Err(lines.invalid(FormatError::Height(height)));
         }
-        Ok(Self::new(width, height, terrain))
+        Ok(Self::new(width, height, terrain, open))
     }
 }
 

@@ -27,6 +27,7 @@ type Worker = Box<dyn FnMut(&Solver, [Point; 2], &mut Plan) -> Route + Send>;
 /// the obstacles' corners, and then distances from landmarks. Keep one solver for many queries.
 pub struct Solver {
     map: Map,
+    price_of_corners: u64,
     corners: Investment<Corners>,
     landmarks: Investment<Landmarks>,
     workers: ThreadLocal<RefCell<Worker>>,
@@ -36,6 +37,7 @@ impl Solver {
     /// A solver for `map`. It builds nothing yet.
     pub fn new(map: Map) -> Self {
         Self {
+            price_of_corners: Corners::price(&map),
             map,
             corners: Investment::default(),
             landmarks: Investment::default(),
@@ -91,18 +93,17 @@ impl Solver {
             return Answer::at_once(Verdict::Found { cost, optimal: true, moves });
         }
         let build = |limits: &_| Corners::build(map, limits);
-        self.corners.solve(map.open().len() as u64 / 4, plan, build, |corners, plan| {
+        self.corners.solve(self.price_of_corners, plan, build, |corners, plan| {
             let Some(corners) = corners else {
                 return self.by_cells(ends, plan, [searcher, backward]);
             };
-            let trip = &corners.trip(map, start, goal);
+            let Some(trip) = &corners.trip(map, start, goal) else {
+                return Answer::at_once(Verdict::NoPath);
+            };
             // Twice their work, since they only shorten searches.
             let price = (2 * LANDMARKS * corners.len()) as u64;
             let build = |limits: &_| Landmarks::build(corners, limits);
             self.landmarks.solve(price, plan, build, |landmarks, plan| {
-                if landmarks.is_some_and(|landmarks| landmarks.separate(trip)) {
-                    return Answer::at_once(Verdict::NoPath);
-                }
                 let bound = landmarks.map(|landmarks| landmarks.bound(trip));
                 let estimate = |&state: &u32| {
                     let direct = Scale::FINE.cost(trip.point(state).span_to(goal));

@@ -86,7 +86,11 @@ fn append_row(
 ) -> Result<usize, ReadError<FormatError>> {
     let before = tiles.len();
     let goes_on = |line: &str| line.ends_with(',') && !line.contains([']', ')', '}']);
-    while append_numbers(lines, tiles)? == 1 && goes_on(lines.current()) && lines.advance()? {}
+    while append_numbers(lines, tiles)? == 1
+        && tiles.len() <= MAX_CELLS
+        && goes_on(lines.current())
+        && lines.advance()?
+    {}
     Ok(tiles.len() - before)
 }
 

@@ -43,7 +43,7 @@ fn check<M, C: Copy + Into<f64>>(
 ) {
     match (&answer.verdict, least) {
         (Verdict::NoPath, None) => {}
-        (&Verdict::Found { cost, optimal, ref moves }, Some(least)) => {
+        (&Verdict::Found { cost, optimal, ref moves, .. }, Some(least)) => {
             let cost = cost.into();
             assert!((replay(moves) - cost).abs() < 1e-6);
             assert!(optimal || !exact);

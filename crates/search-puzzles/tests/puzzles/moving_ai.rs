@@ -144,7 +144,9 @@ fn a_search_that_gives_up_has_a_true_lower_bound() {
     let mut plan = Plan::default();
     plan.limits = Limits::default().max_expansions(50);
     let answer = serpent(100, 21).solver().solve(point((0, 0)), point((99, 40)), plan).unwrap();
-    let Verdict::GaveUp { reason, lower_bound } = answer.verdict else { panic!("it is too long") };
+    let Verdict::GaveUp { reason, lower_bound, .. } = answer.verdict else {
+        panic!("it is too long")
+    };
     assert_eq!((reason, answer.stats.expanded), (Reason::Expansions, 50));
     assert!((115.0..2119.0).contains(&lower_bound));
 }

@@ -149,7 +149,7 @@ fn tables_are_built_only_if_they_are_repaid_and_fit_the_limits() {
     for (memory, searched) in [(1 << 30, "patterns"), (100 << 10, "boards")] {
         let answer = solve(&hard, Limits::default().max_expansions(500_000).max_memory(memory));
         assert_eq!((answer.searched, answer.stats.expanded), (searched, 500_000));
-        let Verdict::GaveUp { reason, lower_bound } = answer.verdict else {
+        let Verdict::GaveUp { reason, lower_bound, .. } = answer.verdict else {
             panic!("it is too hard")
         };
         assert_eq!(reason, Reason::Expansions);
@@ -193,6 +193,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("1 2 3\n4 5 6\n\n7 8 0", "line 3: row 3 of this 3x3 board needs 3 numbers, but has 0"),
         ("1 2 3 4 5 6 7 8 9", "line 1: tile 9 is not on this board"),
         ("1 2 3 4 5 6 7 7 0", "line 1: the board has 7 twice"),
+        (&"1,\n".repeat(1000), "line 26: a line has 9, 16 or 25 numbers"),
     ] {
         let error = tiles::read(text.as_bytes()).last().unwrap().unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");

@@ -145,17 +145,23 @@ fn heat_maps(
 ) -> Result<String, Failure> {
     let mut runs = Vec::new();
     for (place, &strategy) in item.plan.iter().enumerate() {
-        let mut heat = Vec::<u32>::new();
+        let (mut heat, mut fits) = (Vec::<u32>::new(), true);
         let mut count = |cell: u32| {
             let cell = cell as usize;
-            heat.resize(heat.len().max(cell + 1), 0);
-            heat[cell] = heat[cell].saturating_add(1);
+            fits = fits && heat.try_reserve((cell + 1).saturating_sub(heat.len())).is_ok();
+            if fits {
+                heat.resize(heat.len().max(cell + 1), 0);
+                heat[cell] = heat[cell].saturating_add(1);
+            }
         };
         let mut run = Run::new(limits(place), Keep::Boards);
         run.on_expansion = Some(&mut count);
         run.from_scratch = true;
         let answer = item.case.solve(strategy, &mut run);
         drop(run);
+        if !fits {
+            return Err(Failure::new(Status::Io, "there is not enough memory for the heat maps"));
+        }
         runs.push((strategy, answer, heat));
     }
     let views: Vec<_> = (runs.iter_mut())

@@ -1,0 +1,89 @@
+//! A closed pipe, a full disk, too little memory, and Ctrl-C.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::process::Child;
+
+use crate::solve::too_hard_for_bfs;
+use crate::{finish, scratch, shell, statespace};
+
+const COMMANDS: [&str; 11] = [
+    "examples/castle.txt",
+    "--json examples/castle.txt",
+    "compare --algo bfs examples/castle.txt",
+    "show examples/castle.txt",
+    "show --svg - examples/castle.txt",
+    "explain examples/castle.txt",
+    "explore examples/castle.txt",
+    "generate open --count 1000000000",
+    "completions bash",
+    "man",
+    "--help",
+];
+
+#[test]
+fn a_closed_pipe_ends_every_command_quietly() {
+    for command in COMMANDS {
+        let (_, closed) = std::io::pipe().unwrap();
+        assert_eq!(finish(statespace(command).stdout(closed), "").gives(0, "").err, "");
+    }
+}
+
+#[test]
+fn a_full_disk_is_an_error_for_every_command() {
+    for command in COMMANDS {
+        let full = File::create("/dev/full").unwrap();
+        finish(statespace(command).stdout(full), "").gives(1, "").says("standard output");
+    }
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[test]
+fn a_picture_that_cannot_be_written_leaves_the_old_one() {
+    let folder = scratch("full-disk");
+    fs::write(folder.join("old.svg"), "old").unwrap();
+    std::os::unix::fs::symlink("old.svg", folder.join("link.svg")).unwrap();
+    for (blocks, status, start) in [(1, 1, "old"), (1000, 0, "<svg")] {
+        let script = format!(r#"trap '' XFSZ; ulimit -f {blocks}; "$0" show --svg link.svg"#);
+        assert_eq!(finish(shell(&script).current_dir(&folder), "@a").status, Some(status));
+        assert_eq!(folder.read_dir().unwrap().count(), 2);
+        assert!(fs::read_to_string(folder.join("old.svg")).unwrap().starts_with(start));
+    }
+}
+
+#[test]
+fn what_the_memory_cannot_hold_is_refused() {
+    let folder = scratch("little-memory");
+    fs::write(folder.join("a.map"), "type octile\nheight 8192\nwidth 8192\nmap\n").unwrap();
+    for (args, input, status) in [
+        ("generate dungeon --size 9000x9000", "", 2),
+        ("--format movingai", "0 a.map 8192 8192 0 0 1 1 1", 1),
+        ("--algo bfs", &too_hard_for_bfs(), 3),
+        ("explore --json", &too_hard_for_bfs(), 3),
+    ] {
+        let mut capped = shell(&format!(r#"ulimit -v 100000; "$0" {args}"#));
+        assert_eq!(finish(capped.current_dir(&folder), input).says("memory").status, Some(status));
+    }
+}
+
+/// Presses Ctrl-C once `child` has printed a line, and gives all that it printed.
+fn interrupt(mut child: Child) -> String {
+    let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    stdout.read_line(&mut text).unwrap();
+    assert!(shell(&format!("kill -INT {}", child.id())).status().unwrap().success());
+    stdout.read_to_string(&mut text).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    text
+}
+
+#[test]
+fn ctrl_c_keeps_the_answers_so_far() {
+    let file = scratch("ctrl-c").join("mazes.txt");
+    fs::write(&file, format!("1 2 0 0 0\n{}", too_hard_for_bfs().repeat(2))).unwrap();
+    let printed = |args| interrupt(statespace(args).arg(&file).spawn().unwrap());
+    assert!(printed("--algo bfs --threads 1").starts_with("1\n?\n"));
+    assert!(printed("--algo bfs --threads 2").starts_with("1\n?\n"));
+    assert!(printed("explore").starts_with("0 1\n1 1\n\n0 1\n"));
+    assert!(printed("show --algo bfs").contains("case 2: gave up"));
+    assert!(printed("compare --algo bfs --runs 1").contains("gave up (interrupted)"));
+}
