@@ -3,7 +3,6 @@
 use std::fmt::{Display, Write};
 use std::io;
 use std::ops::Range;
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
@@ -27,12 +26,12 @@ pub(crate) fn raise(status: Status) {
     STATUS.fetch_min(status as u8, Relaxed);
 }
 
-pub(crate) fn exit_code() -> ExitCode {
+pub(crate) fn exit_code() -> u8 {
     match STATUS.load(Relaxed) {
         // What a shell reports for a process that SIGINT ended.
-        _ if crate::interrupt::happened() => ExitCode::from(130),
-        u8::MAX => ExitCode::SUCCESS,
-        status => ExitCode::from(status),
+        _ if crate::interrupt::happened() => 130,
+        u8::MAX => 0,
+        status => status,
     }
 }
 

@@ -1,11 +1,15 @@
 //! The `statespace` command: arguments in, text and an exit status out.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 mod answer;
 mod args;
 mod batch;
 mod breadth;
 mod cluster;
 mod commands;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod entry;
 mod failure;
 mod input;
 mod interrupt;
@@ -21,25 +25,17 @@ mod source;
 mod strategy;
 mod units;
 
-use std::process::ExitCode;
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
+fn main() -> std::process::ExitCode {
+    run().into()
+}
 
-use args::Cli;
-
-fn main() -> ExitCode {
-    keep_heap();
-    let cli = Cli::read();
+fn run() -> u8 {
+    let cli = args::Cli::read();
     interrupt::install();
     if let Err(failure) = commands::run(&cli) {
         failure.report();
     }
     output::flush();
     failure::exit_code()
-}
-
-/// glibc hands freed memory back to the kernel, so each case would fault the same pages in again.
-/// Once it has seen a block freed, it keeps up to twice that size. The block is never touched.
-fn keep_heap() {
-    if cfg!(target_env = "gnu") {
-        std::hint::black_box(Vec::<u8>::with_capacity(4 << 20));
-    }
 }
