@@ -3,10 +3,12 @@
 use std::io::Read;
 
 use super::error::{Cause, Line, ReadError};
+use super::headings::{is_caption, size_line};
 use super::json_rows;
 use super::legend::Legend;
+use super::lines::Lines;
 use super::map::{Alphabet, Map};
-use super::source::{Source, leading_blank, trim, trim_except};
+use super::source::{trim, trim_except};
 use crate::{Goal, Maze};
 
 /// How to read a grid.
@@ -37,9 +39,8 @@ pub struct GridReader<R> {
 impl<R: Read> GridReader<R> {
     /// A reader of `input`, which needs no buffer of its own.
     pub fn new(input: R, options: GridOptions) -> Self {
-        let lines = Lines { source: Source::new(input), number: 0, length: 0, after_return: false };
         let alphabet = Alphabet::new(&options.legend);
-        Self { lines, alphabet, options, any_case: false, stopped: false }
+        Self { lines: Lines::new(input), alphabet, options, any_case: false, stopped: false }
     }
 
     fn read(&mut self) -> Result<Option<Maze>, ReadError> {
@@ -134,113 +135,5 @@ impl<R: Read> Iterator for GridReader<R> {
         let next = if self.stopped { None } else { self.read().transpose() };
         self.stopped = !matches!(next, Some(Ok(_)));
         next
-    }
-}
-
-/// Tells from the head of an input whether it is a `grid` and not `edges`: whether its first line,
-/// after any size line, is more than numbers, even mistyped ones. `None` if `head` ends before that shows.
-pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
-    let mut lines = head.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
-    let mut next_line = || lines.find(|line| !trim(line).is_empty() && !is_caption(trim(line)));
-    let mut line = next_line()?;
-    if size_line(trim(line)).is_some() {
-        line = next_line()?;
-    }
-    let complete = matches!(line.last(), Some(b'\n' | b'\r'));
-    // A sign or a decimal point among numbers is a faulty number, which `edges` explains best.
-    let is_numeric = |word: &[u8]| {
-        word.iter().any(u8::is_ascii_digit) && word.iter().all(|b| b"0123456789+-.".contains(b))
-    };
-    let is_number = |word: &[u8]| word.iter().all(u8::is_ascii_digit);
-    let numbers = |line| {
-        let fields = words(line).flat_map(|word| word.split(|byte| b",;".contains(byte)));
-        fields.take(3).filter(|field| is_numeric(field)).count()
-    };
-    match numbers(line) {
-        3 => Some(false),
-        _ if !complete => None,
-        2 => Some(false),
-        // No grid goes on with three numbers, so that is `edges` under a heading.
-        _ => Some(!words(line).all(is_number) && next_line().is_none_or(|next| numbers(next) < 3)),
-    }
-}
-
-/// Whether a line is one of those that come along when a maze is copied from Markdown or a judge.
-fn is_caption(line: &[u8]) -> bool {
-    ["```", "Example ", "Output:", "Explanation:"]
-        .iter()
-        .any(|start| line.starts_with(start.as_bytes()))
-}
-
-fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        text = trim(text);
-        let length = (0..text.len()).take_while(|&i| leading_blank(&text[i..]).is_none()).count();
-        text.split_off(..length).filter(|word| !word.is_empty())
-    })
-}
-
-/// The rows and columns of a line that holds two numbers and nothing else.
-fn size_line(line: &[u8]) -> Option<[u32; 2]> {
-    line.first().filter(|first| first.is_ascii_digit())?;
-    let mut numbers = words(line).map(|word| str::from_utf8(word).ok()?.parse().ok());
-    let size = [numbers.next()??, numbers.next()??];
-    numbers.next().is_none().then_some(size)
-}
-
-/// The lines of the input, which end in LF, CRLF or CR.
-struct Lines<R> {
-    source: Source<R>,
-    number: u64,
-    /// The bytes of the last line, with its end.
-    length: usize,
-    after_return: bool,
-}
-
-impl<R: Read> Lines<R> {
-    /// Enough for the largest maze on one line, as a JSON array of one-cell rows.
-    const LONGEST: usize = 5 * Maze::MAX_CELLS;
-
-    fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
-        let mut searched = 0;
-        let end = loop {
-            let unread = self.source.unread();
-            if self.after_return && !unread.is_empty() {
-                self.after_return = false;
-                self.source.at += usize::from(unread[0] == b'\n');
-                continue;
-            }
-            // No text holds a NUL, so one ends the line, as its fault, before a binary file is all read.
-            if let Some(found) = memchr::memchr3(b'\n', b'\r', 0, &unread[searched..]) {
-                let last = unread[searched + found];
-                self.after_return = last == b'\r';
-                self.length = searched + found + 1;
-                break self.length - usize::from(last != 0);
-            }
-            searched = unread.len();
-            if searched > Self::LONGEST {
-                return Err(
-                    Line { number: self.number + 1, text: unread }.fault(Cause::LineTooLong)
-                );
-            }
-            if !self.source.refill(self.source.at)? {
-                if searched == 0 {
-                    return Ok(None);
-                }
-                self.length = searched;
-                break searched;
-            }
-        };
-        let start = self.source.at;
-        self.source.at += self.length;
-        self.number += 1;
-        Ok(Some(Line { number: self.number, text: &self.source.bytes()[start..start + end] }))
-    }
-
-    /// Has the last line read again.
-    fn unread(&mut self) {
-        self.source.at -= self.length;
-        self.number -= 1;
-        self.after_return = false;
     }
 }

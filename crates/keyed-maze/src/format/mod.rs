@@ -17,8 +17,10 @@
 mod edges;
 mod error;
 mod grid;
+mod headings;
 mod json_rows;
 mod legend;
+mod lines;
 mod map;
 mod numbers;
 mod scan;
@@ -27,6 +29,7 @@ mod write;
 
 pub use edges::EdgesReader;
 pub use error::{Cause, ParseError, ReadError};
-pub use grid::{GridOptions, GridReader, looks_like_grid};
+pub use grid::{GridOptions, GridReader};
+pub use headings::looks_like_grid;
 pub use legend::{Legend, LegendError};
 pub use write::{WriteError, write_edges, write_grid};

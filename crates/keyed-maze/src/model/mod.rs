@@ -1,12 +1,14 @@
 //! The one model that every format is read into and every strategy works on.
 
 mod builder;
+mod error;
 mod geometry;
 mod keys;
 
 use std::fmt;
 
-pub use builder::{BuildError, MazeBuilder};
+pub use builder::MazeBuilder;
+pub use error::BuildError;
 pub use geometry::{Cell, Direction, Position};
 pub use keys::{Gate, KeySet, Label, Slot};
 

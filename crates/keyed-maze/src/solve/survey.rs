@@ -137,7 +137,7 @@ impl Survey for Floor<'_> {
         for sources in sources.chunks(LANES) {
             limits.check().ok()?;
             let cells = sources.iter().map(|spots| spots.iter().map(|&spot| self.cell(spot)));
-            transform = transform.measure(cells)?;
+            transform.measure(cells).then_some(())?;
             distances.extend((0..sources.len()).map(|lane| {
                 maze.cells().map(|cell| transform.distance(lane, cell).unwrap_or(FAR)).collect()
             }));

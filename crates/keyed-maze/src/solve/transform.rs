@@ -47,14 +47,17 @@ impl<'w> Transform<'w> {
     }
 
     /// Measures from the first [`LANES`] of `sources`, each of which is any number of cells.
-    /// `None` says that the ways wind too much or lead too far, or that memory is short.
+    /// `false` says that the ways wind too much or lead too far, or that memory is short.
+    #[must_use]
     pub(super) fn measure(
-        mut self,
+        &mut self,
         sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
-    ) -> Option<Self> {
-        let Self { ways, columns, passes, ref mut cells, ref mut meter } = self;
+    ) -> bool {
+        let Self { ways, columns, passes, ref mut cells, ref mut meter } = *self;
         cells.clear();
-        meter.reserve(cells, ways.len()).ok()?;
+        if meter.reserve(cells, ways.len()).is_err() {
+            return false;
+        }
         cells.resize(ways.len(), i16x16::splat(UNREACHED));
         for (lane, source) in (0..LANES).zip(sources) {
             source.into_iter().for_each(|cell| cells[cell.index()].as_mut_array()[lane] = 0);
@@ -62,8 +65,7 @@ impl<'w> Transform<'w> {
         // A distance that no lane holds lies past one that just fits.
         let is_at_the_brim = |cell: &i16x16| cell.simd_eq(i16x16::splat(UNREACHED - 1)).any();
         let is_small = ways.len() < UNREACHED as usize;
-        (settle(cells, ways, columns, passes) && (is_small || !cells.iter().any(is_at_the_brim)))
-            .then_some(self)
+        settle(cells, ways, columns, passes) && (is_small || !cells.iter().any(is_at_the_brim))
     }
 
     /// The distance between the source in `lane` and `cell`, or `None` where there is no way.

@@ -1,5 +1,6 @@
 //! A maze as a graph of the places where something happens.
 
+mod crossings;
 mod links;
 mod rooms;
 

@@ -1,15 +1,10 @@
 //! Open stretches of a maze, which are cheaper to cross by known distances than cell by cell.
 
-use std::cell::Cell as Counter;
-
-use search_core::{Limits, Query, Reason, Searcher, StateSpace, Unit};
-
 use super::links::Links;
 use crate::{
     Cell, Direction, Maze,
     solve::{
         regions::Regions,
-        survey::run_flood,
         transform::{LANES, Transform},
         ways::{bit, doorless_ways},
     },
@@ -19,28 +14,27 @@ use crate::{
 pub(super) const FORKS_A_PORTAL: usize = 3;
 /// A room's distances take memory in the square of its portals.
 const MOST_PORTALS: usize = 2048;
-/// How long A* may look for the way across a room.
-const STRAIGHT_EXPANSIONS: u64 = 50_000;
 /// The bit, above the four directions, of a cell that is a portal.
-const PORTAL: u8 = 1 << 4;
+pub(super) const PORTAL: u8 = 1 << 4;
 
 /// The rooms of a maze. A room has no door in the way of its passages, so between two of its
 /// portals only the distance matters. A portal is a cell with a start, a key, an exit or a way out.
 #[derive(Debug)]
 pub(super) struct Rooms {
     /// For each cell of a room, the directions that stay in it. Zero elsewhere.
-    inner: Vec<u8>,
-    rooms: Vec<Room>,
+    pub(super) inner: Vec<u8>,
+    pub(super) rooms: Vec<Room>,
     /// The junctions that are in no room.
     outside: usize,
 }
 
 #[derive(Debug)]
-struct Room {
-    portals: Vec<Cell>,
+pub(super) struct Room {
+    /// In the order of their cells.
+    pub(super) portals: Vec<Cell>,
     cells: usize,
     /// Whether it is a rectangle with nothing in it, where distances are Manhattan distances.
-    is_clear: bool,
+    pub(super) is_clear: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -140,99 +134,11 @@ impl Rooms {
         self.rooms.iter().flat_map(|room| &room.portals).for_each(|&portal| links.keep(portal));
         links.erase(|cell| self.inner[cell.index()] != 0);
     }
-
-    /// Calls `emit` with pairs of portals and their distance: enough of them that every other
-    /// distance within a room is a sum of these.
-    pub(super) fn crossings(
-        &self,
-        maze: &Maze,
-        limits: &Limits,
-        mut emit: impl FnMut(Cell, Cell, u32) -> Result<(), Reason>,
-    ) -> Result<(), Reason> {
-        let mut searcher = Searcher::dense(self.inner.len(), |cell: &Cell| cell.index());
-        let (mut distances, mut by_distance, mut direct) = (Vec::new(), Vec::new(), Vec::new());
-        let mut meter = limits.meter();
-        for room @ Room { portals, is_clear, .. } in &self.rooms {
-            let count = portals.len();
-            let mut transform = (!is_clear && room.suits_transform(maze))
-                .then(|| Transform::new(maze, &self.inner, count, limits));
-            distances.clear();
-            meter.reserve(&mut distances, count * count)?;
-            distances.resize(count * count, 0);
-            for (a, &from) in portals.iter().enumerate().skip(1) {
-                let mut record = |b: usize, distance| {
-                    distances[a * count + b] = distance;
-                    distances[b * count + a] = distance;
-                };
-                if *is_clear {
-                    let distance = |to| maze.position(from).manhattan(maze.position(to));
-                    (0..a).for_each(|b| record(b, distance(portals[b])));
-                    continue;
-                }
-                let lane = (a - 1) % LANES;
-                if lane == 0 {
-                    limits.check()?;
-                    let sources = portals[a..].iter().map(|&portal| [portal]);
-                    transform = transform.and_then(|transform| transform.measure(sources));
-                }
-                if let Some(transform) = &transform {
-                    let distance = |to| transform.distance(lane, to).expect("a room is connected");
-                    (0..a).for_each(|b| record(b, distance(portals[b])));
-                    continue;
-                }
-                let missing = Counter::new(a);
-                let query = Query::new(Inside { maze, inner: &self.inner }, from)
-                    .goal(|_| missing.get() == 0)
-                    .keep_path(false)
-                    .limits(limits.clone());
-                run_flood(query.using(&mut searcher).bfs(), |&cell: &Cell, distance| {
-                    if self.inner[cell.index()] >= PORTAL && cell < from {
-                        record(portals.partition_point(|&portal| portal < cell), distance);
-                        missing.set(missing.get() - 1);
-                    }
-                })?;
-            }
-            for (a, from_a) in distances.chunks(count.max(1)).enumerate() {
-                limits.check()?;
-                by_distance.clear();
-                // Plain words sort fastest. The first is the portal itself.
-                by_distance.extend(from_a.iter().zip(0..).map(|(&d, b)| u64::from(d) << 32 | b));
-                by_distance.sort_unstable();
-                direct.clear();
-                for b in by_distance[1..].iter().map(|&word| word as u32 as usize) {
-                    let from_b = &distances[b * count..][..count];
-                    if !direct.iter().any(|&via: &usize| from_a[via] + from_b[via] == from_a[b]) {
-                        direct.push(b);
-                    }
-                }
-                direct
-                    .iter()
-                    .filter(|&&b| b < a)
-                    .try_for_each(|&b| emit(portals[a], portals[b], from_a[b]))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Appends the cells after `from`, up to `to`, of a shortest way across their room.
-    pub(super) fn retrace(&self, maze: &Maze, from: Cell, to: Cell, cells: &mut Vec<Cell>) {
-        let target = maze.position(to);
-        let query =
-            || Query::new(Inside { maze, inner: &self.inner }, from).goal(|&cell| cell == to);
-        // A* goes nearly straight through most rooms. In one that winds, BFS is smaller and quicker.
-        let mut straight = query().heuristic(|&cell| maze.position(cell).manhattan(target)).astar();
-        let outcome = straight
-            .advance(STRAIGHT_EXPANSIONS)
-            .transpose()
-            .unwrap_or_else(|| query().dense(self.inner.len(), |cell| cell.index()).bfs().run());
-        let outcome = outcome.expect("steps are never negative");
-        cells.extend(&outcome.path().expect("a room is connected")[1..]);
-    }
 }
 
 impl Room {
     /// A transform passes over the whole maze, so it pays only for a room that is much of it.
-    fn suits_transform(&self, maze: &Maze) -> bool {
+    pub(super) fn suits_transform(&self, maze: &Maze) -> bool {
         Transform::suits(maze, self.portals.len().min(LANES) * self.cells / maze.cell_count())
     }
 }
@@ -260,26 +166,4 @@ fn wide_ways(ways: &[u8], columns: usize) -> Vec<u8> {
     let beside = |cell: usize, by, way| (at(cell.wrapping_sub(by)) | at(cell + by)) & bit(way);
     let wide = |cell| beside(cell, 1, Direction::Up) | beside(cell, columns, Direction::Left);
     (0..ways.len()).map(|cell| ways[cell] & wide(cell)).collect()
-}
-
-/// The steps that stay within a room.
-struct Inside<'r> {
-    maze: &'r Maze,
-    inner: &'r [u8],
-}
-
-impl StateSpace for Inside<'_> {
-    type State = Cell;
-    type Move = ();
-    type Cost = Unit;
-
-    #[inline(always)]
-    fn successors(&self, &cell: &Cell, mut emit: impl FnMut((), Cell, Unit)) {
-        let ways = self.inner[cell.index()];
-        for way in Direction::ALL {
-            // Staying put is harmless, and cheaper than a branch on each wall.
-            let next = self.maze.step(cell, way);
-            emit((), std::hint::select_unpredictable(ways & bit(way) != 0, next, cell), Unit);
-        }
-    }
 }
