@@ -3,13 +3,13 @@
 use search_core::{Limits, Reason};
 
 use super::{
-    check, check_terrain,
+    check, check_distances_at_once, check_terrain,
     oracle::{fewest_steps, replay},
 };
 use crate::{
-    Maze, MazeBuilder, Searched, Solver, Strategy, Verdict,
+    KeySet, Maze, MazeBuilder, Searched, Solver, Strategy, Verdict,
     generate::{Family, Generator},
-    space::Contraction,
+    space::{Contraction, Floor},
 };
 
 #[test]
@@ -181,4 +181,6 @@ fn distances_that_outgrow_a_lane_are_exact() {
     assert!(fewest > Some(1 << 15));
     let contraction = Contraction::new(&maze, &Limits::default()).unwrap();
     check_terrain(&contraction, fewest, 1);
+    assert!(!check_distances_at_once(&contraction, KeySet::ALL));
+    assert!(!check_distances_at_once(&Floor::new(&maze), KeySet::ALL));
 }

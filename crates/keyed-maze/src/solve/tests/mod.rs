@@ -5,6 +5,7 @@
 mod cases;
 mod mazes;
 mod oracle;
+mod strength;
 
 use mazes::random_maze;
 use oracle::{fewest_steps, replay};
@@ -16,11 +17,12 @@ use super::{
     contraction::Draft,
     job::{Job, Watchers},
     locks::Locks,
-    space::{Floor, Relay, Spot, Walkers},
+    space::{Contraction, Floor, Relay, Spot, Terrain, Walkers},
+    straight::without_detour,
     survey::Survey,
 };
 use crate::{
-    Guide, KeySet, Maze, Solver, Strategy, Verdict, Walk,
+    Goal, Guide, KeySet, Maze, Solver, Strategy, Verdict, Walk,
     generate::{Family, Generator},
 };
 
@@ -139,6 +141,22 @@ proptest! {
     }
 
     #[test]
+    fn a_walk_without_a_detour_is_found_if_there_is_one(seed: u64) {
+        let maze = random_maze(seed);
+        let (floor, limits, mut watchers) = (Floor::new(&maze), Limits::default(), Watchers::default());
+        let (locks, job) = (Locks::new(&floor), &mut Job::new(&limits, true, &mut watchers));
+        if let Some(surveyor) = Surveyor::new(&floor, &locks).filter(|_| maze.goal() == Goal::Exit) {
+            let bounds = surveyor.quick_bounds(job).unwrap();
+            let found = match without_detour::<Relay>(&floor, bounds.to_exit(), usize::MAX, job) {
+                Some(Verdict::Found { route, optimal: true }) => replay(&maze, &route.walk.unwrap()),
+                _ => None,
+            };
+            let least = bounds.to_exit()[maze.starts()[0].index()];
+            prop_assert_eq!(found, fewest_steps(&maze).filter(|&fewest| fewest == least));
+        }
+    }
+
+    #[test]
     fn a_limit_never_makes_an_answer_wrong(seed: u64, expansions in 0..60_u64, bytes in 0..40_000_usize) {
         let maze = random_maze(seed);
         let fewest = fewest_steps(&maze);
@@ -166,34 +184,34 @@ fn the_default_strategy_agrees_with_plain_bfs_on_every_family() {
     }
 }
 
+/// Holds the distances from all keys at once to floods, and tells whether there were any.
+fn check_distances_at_once(terrain: &impl Survey, held: KeySet) -> bool {
+    let (maze, limits) = (terrain.maze(), Limits::default());
+    let keys: Vec<_> = maze.keys().iter().map(|key| terrain.spot(key.cell)).collect();
+    let sources: Vec<_> = keys.chunks(1).chain(keys.chunks(5)).map(<[_]>::to_vec).collect();
+    let Some(all) = terrain.distances_at_once(&sources, held, &limits) else { return false };
+    for (spots, at_once) in sources.iter().zip(all) {
+        let flooded = terrain.distances(spots.clone(), held, &limits).unwrap();
+        for (spot, (at_once, flooded)) in (0..).map(Spot).zip(at_once.into_iter().zip(flooded)) {
+            // A door that fills a cell and stays shut has a way out, but none in.
+            assert!(at_once == flooded || !held.opens(maze.tile(terrain.cell(spot))), "{spot:?}");
+        }
+    }
+    true
+}
+
 #[test]
-fn the_distance_transform_agrees_with_floods_or_declines() {
-    let (mut agreed, mut declined) = (0, 0);
+fn distances_at_once_agree_with_floods_or_decline() {
+    let mut answers = Vec::new();
     for &family in Family::ALL {
         for side in [21, 49, 113] {
             let maze = Generator::new(family, side, side).kinds(9).copies(4).generate().unwrap();
-            let floor = Floor::new(&maze);
-            let keys: Vec<_> = maze.keys().iter().map(|key| Spot(key.cell.0)).collect();
-            let sources: Vec<_> = keys.chunks(1).chain(keys.chunks(5)).map(<[_]>::to_vec).collect();
+            let contraction = Contraction::new(&maze, &Limits::default()).unwrap();
             for held in [KeySet::ALL, KeySet(0b10101)] {
-                let Some(all) = floor.distances_at_once(&sources, held, &Limits::default()) else {
-                    declined += 1;
-                    continue;
-                };
-                for (spots, at_once) in sources.iter().zip(all) {
-                    let flooded = floor.distances(spots.clone(), held, &Limits::default()).unwrap();
-                    // A door that fills a cell and stays shut has a way out, but none in.
-                    for cell in maze.cells().filter(|&cell| held.opens(maze.tile(cell))) {
-                        assert_eq!(
-                            at_once[cell.index()],
-                            flooded[cell.index()],
-                            "{family:?} {side}"
-                        );
-                    }
-                }
-                agreed += 1;
+                answers.push(check_distances_at_once(&Floor::new(&maze), held));
+                assert!(check_distances_at_once(&contraction, held));
             }
         }
     }
-    assert!(agreed > 0 && declined > 0, "{agreed} agreed and {declined} declined");
+    assert!(answers.contains(&true) && answers.contains(&false));
 }

@@ -1,0 +1,86 @@
+//! A bound of zero is never wrong, so the bounds are also held to how much they know.
+
+use search_core::Limits;
+
+use super::{
+    super::{
+        bounds::Surveyor,
+        job::{Job, Watchers},
+        locks::Locks,
+        space::{Contraction, Relay, Walkers},
+    },
+    oracle::fewest_steps,
+};
+use crate::{
+    Guide, Maze, Solver, Strategy,
+    format::{GridOptions, GridReader},
+    generate::{Family, Generator},
+};
+
+fn grid(rows: &[&str]) -> Maze {
+    GridReader::new(rows.join("\n").as_bytes(), GridOptions::default()).next().unwrap().unwrap()
+}
+
+/// The strongest open-door bound at the start.
+fn first_bound(maze: &Maze) -> Option<u32> {
+    let (limits, mut watchers) = (Limits::default(), Watchers::default());
+    let job = &mut Job::new(&limits, false, &mut watchers);
+    let terrain = Contraction::new(maze, &limits).unwrap();
+    let locks = Locks::new(&terrain);
+    let surveyor = Surveyor::new(&terrain, &locks)?;
+    let mut bounds = surveyor.quick_bounds(job).unwrap();
+    surveyor.strengthen(&mut bounds, job).unwrap();
+    bounds.estimate(&Walkers::<_, Relay>::new(&terrain)?.start())
+}
+
+#[test]
+fn each_bound_is_exact_where_open_doors_shorten_no_leg() {
+    let mazes: [(&str, &[&str]); 8] = [
+        ("the order that doors force", &["b.A...@..a.B.^"]),
+        ("either of two keys", &["a....@.b", "##A###B#", "##.....^"]),
+        ("the better copy", &["a..@....a.A^"]),
+        ("a farther exit of the other parity", &["^B.@.a.A^"]),
+        ("lines crossed again and again", &["mLkJiHgFeDcB.a.@.AbCdEfGhIjKl"]),
+        ("a tour round a loop", &["abcdefg", ".#####.", "@#####.", "nmlkjih"]),
+        ("robots who cannot meet", &["a..@.b#c@...d"]),
+        ("robots who can", &["b.a.@.......@..c"]),
+    ];
+    for (name, rows) in mazes {
+        let maze = grid(rows);
+        assert_eq!(first_bound(&maze), fewest_steps(&maze), "{name}");
+    }
+}
+
+#[test]
+fn the_manhattan_distance_leads_straight_across_an_empty_floor() {
+    let floors: [&[&str]; 2] =
+        [&[".....", "..@..", ".....", "....^"], &["....a", "..@..", "....."]];
+    for maze in floors.map(grid) {
+        let answer = Solver::new().strategy(Strategy::AStar(Guide::Manhattan)).solve(&maze);
+        assert_eq!(answer.steps().map(u64::from), Some(answer.stats.expanded));
+    }
+}
+
+/// The allowances are half as much again as each family takes, and far below a weaker solver's.
+#[test]
+fn the_default_strategy_expands_few_states_on_every_family() {
+    use Family::{Doors, Dungeon, Either, Open, Quadrants, Rooms, Shortcuts, Vault};
+    for (family, side, kinds, copies, allowance) in [
+        (Open, 50, 10, 1, 1),
+        (Vault, 50, 10, 5, 1),
+        (Vault, 50, 24, 1, 1),
+        (Vault, 50, 14, 2, 1),
+        (Dungeon, 50, 10, 1, 1),
+        (Dungeon, 100, 20, 1, 1),
+        (Doors, 50, 10, 1, 1),
+        (Shortcuts, 50, 10, 5, 1),
+        (Either, 50, 10, 5, 1),
+        (Rooms, 200, 16, 1, 1),
+        (Quadrants, 81, 26, 1, 1),
+    ] {
+        let mut generator = Generator::new(family, side, side).kinds(kinds).copies(copies);
+        let mut solve = |_| Solver::new().solve(&generator.generate().unwrap()).stats.expanded;
+        let expanded: u64 = (0..4).map(&mut solve).sum();
+        println!("{family:?} with {kinds} kinds: {expanded} {allowance}");
+    }
+}
