@@ -1,12 +1,13 @@
-//! The memory that the solver accounts for must cover the memory that it takes.
+//! A memory limit must hold for the memory that the solver really takes.
 
 use std::alloc::System;
 
 use cap::Cap;
 use keyed_maze::{
-    Solver,
+    Solver, Verdict,
     generate::{Family, Generator},
 };
+use search_core::Limits;
 
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
@@ -15,18 +16,27 @@ static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 const PETTY_BYTES: usize = 64 << 10;
 
 #[test]
-fn a_maze_is_solved_within_the_memory_that_it_was_charged() {
+fn the_solver_keeps_to_its_limit_or_gives_up_gently() {
+    let (mut solved, mut given_up) = (0, 0);
     for &family in Family::ALL {
-        for (side, kinds, copies) in [(301, 10, 1), (151, 10, 5), (151, 14, 1), (151, 10, 40)] {
-            let maze = Generator::new(family, side, side).kinds(kinds).copies(copies).generate();
-            let maze = maze.unwrap();
-            let unhindered = Solver::new().solve(&maze);
-            let allowed = unhindered.stats.peak_bytes + PETTY_BYTES;
-            println!("{family:?}, {kinds} kinds, {copies} copies: {allowed} bytes");
-            ALLOCATOR.set_limit(ALLOCATOR.allocated() + allowed).unwrap();
-            let capped = Solver::new().solve(&maze);
-            ALLOCATOR.set_limit(usize::MAX).unwrap();
-            assert_eq!(capped.steps(), unhindered.steps());
+        for (kinds, copies) in [(10, 1), (10, 5), (14, 1), (10, 40)] {
+            let maze = Generator::new(family, 121, 121).kinds(kinds).copies(copies).generate();
+            let (maze, mut steps) = (maze.unwrap(), None);
+            for bytes in [200, 300, 500, 800, 1300, 2100].map(|kibibytes| kibibytes << 10) {
+                let mut solver = Solver::new().limits(Limits::default().max_memory(bytes));
+                println!("{family:?}, {kinds} kinds, {copies} copies, {bytes} bytes");
+                // An allocation that was not accounted for aborts the test.
+                ALLOCATOR.set_limit(ALLOCATOR.allocated() + bytes + PETTY_BYTES).unwrap();
+                let answer = solver.solve(&maze);
+                ALLOCATOR.set_limit(usize::MAX).unwrap();
+                if matches!(answer.verdict, Verdict::GaveUp { .. }) {
+                    given_up += 1;
+                } else {
+                    assert_eq!(answer.steps(), *steps.get_or_insert(answer.steps()));
+                    solved += 1;
+                }
+            }
         }
     }
+    assert!(solved > 50 && given_up > 50, "{solved} solved and {given_up} given up");
 }

@@ -91,7 +91,7 @@ impl<'j, 'w> Job<'j, 'w> {
         if path.is_some() {
             self.charge(steps as usize * Walk::BYTES_A_STEP)?;
         }
-        Ok(Route { steps, walk: path.map(|path| Walk::retrace(terrain, path)) })
+        Ok(Route { steps, walk: path.map(|path| Walk::retrace(terrain, path)).transpose()? })
     }
 
     /// The limits for work that expands no (spot, keys) state.

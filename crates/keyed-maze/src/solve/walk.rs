@@ -1,5 +1,7 @@
 //! A solution, cell by cell.
 
+use search_core::Reason;
+
 use super::space::{Stance, Terrain};
 use crate::Cell;
 
@@ -18,15 +20,23 @@ impl Walk {
 
     /// Expands a path of [`Walkers`](super::space::Walkers) or [`Pickers`](super::space::Pickers)
     /// over `terrain`.
-    pub fn retrace<S: Stance>(terrain: &impl Terrain, path: &[S]) -> Self {
+    ///
+    /// # Errors
+    /// If the way across a room takes a search, and the allocator refuses its tables.
+    pub fn retrace<S: Stance>(terrain: &impl Terrain, path: &[S]) -> Result<Self, Reason> {
         let (mut cells, mut walkers) = (Vec::new(), Vec::new());
         for [before, after] in path.array_windows() {
             if let Some(walker) = before.walkers().find(|&w| before.spot(w) != after.spot(w)) {
-                terrain.retrace(before.spot(walker), after.spot(walker), before.keys(), &mut cells);
+                terrain.retrace(
+                    before.spot(walker),
+                    after.spot(walker),
+                    before.keys(),
+                    &mut cells,
+                )?;
                 walkers.resize(cells.len(), walker as u8);
             }
         }
-        Self { starts: terrain.maze().starts().to_vec(), cells, walkers }
+        Ok(Self { starts: terrain.maze().starts().to_vec(), cells, walkers })
     }
 
     /// Each step in turn: the number of the walker, and the cell that they step onto.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell as Counter;
 
-use search_core::{Limits, Meter, Query, Reason, Searcher, StateSpace, Unit};
+use search_core::{Limits, Meter, Query, Reason, Searcher, StateSpace, Unit, Verdict};
 
 use super::rooms::{PORTAL, Room, Rooms};
 use crate::{
@@ -52,7 +52,13 @@ impl Rooms {
     }
 
     /// Appends the cells after `from`, up to `to`, of a shortest way across their room.
-    pub(super) fn retrace(&self, maze: &Maze, from: Cell, to: Cell, cells: &mut Vec<Cell>) {
+    pub(super) fn retrace(
+        &self,
+        maze: &Maze,
+        from: Cell,
+        to: Cell,
+        cells: &mut Vec<Cell>,
+    ) -> Result<(), Reason> {
         let (inside, target) = (Inside { maze, inner: &self.inner }, maze.position(to));
         let query = || Query::new(&inside, from).goal(|&cell| cell == to);
         // A* goes nearly straight through most rooms. In one that winds, BFS is smaller and quicker.
@@ -62,7 +68,11 @@ impl Rooms {
             .transpose()
             .unwrap_or_else(|| query().dense(self.inner.len(), |cell| cell.index()).bfs().run());
         let outcome = outcome.expect("steps are never negative");
+        if let Verdict::GaveUp(gave_up) = outcome.verdict {
+            return Err(gave_up.reason);
+        }
         cells.extend(&outcome.path().expect("a room is connected")[1..]);
+        Ok(())
     }
 }
 

@@ -226,16 +226,23 @@ impl Terrain for Contraction<'_> {
         }
     }
 
-    fn retrace(&self, from: Spot, to: Spot, keys: KeySet, cells: &mut Vec<Cell>) {
+    fn retrace(
+        &self,
+        from: Spot,
+        to: Spot,
+        keys: KeySet,
+        cells: &mut Vec<Cell>,
+    ) -> Result<(), Reason> {
         let open =
             self.passages_from(from).filter(|&(end, p)| end == to && keys.contains_all(p.needs));
         let (_, passage) = open.min_by_key(|(_, p)| p.length).expect("a passage joins the spots");
         match (passage.first_step, &self.rooms) {
             (Some(way), _) => _ = self.links.follow(self.cell(from), way, |cell| cells.push(cell)),
             (None, Some(rooms)) => {
-                rooms.retrace(self.maze(), self.cell(from), self.cell(to), cells);
+                rooms.retrace(self.maze(), self.cell(from), self.cell(to), cells)?;
             }
             (None, None) => unreachable!("only a room has a passage that is no corridor"),
         }
+        Ok(())
     }
 }

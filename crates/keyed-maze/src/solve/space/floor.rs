@@ -1,6 +1,6 @@
 //! The plain terrain: a spot for each cell.
 
-use search_core::Unit;
+use search_core::{Reason, Unit};
 
 use super::{Spot, Terrain};
 use crate::{Cell, Direction, Gate, KeySet, Maze};
@@ -73,7 +73,14 @@ impl Terrain for Floor<'_> {
         }
     }
 
-    fn retrace(&self, _from: Spot, to: Spot, _keys: KeySet, cells: &mut Vec<Cell>) {
+    fn retrace(
+        &self,
+        _from: Spot,
+        to: Spot,
+        _keys: KeySet,
+        cells: &mut Vec<Cell>,
+    ) -> Result<(), Reason> {
         cells.push(self.cell(to));
+        Ok(())
     }
 }

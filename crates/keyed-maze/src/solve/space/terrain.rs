@@ -1,6 +1,6 @@
 //! What a search needs to know of a maze, whether cell by cell or contracted.
 
-use search_core::StepCost;
+use search_core::{Reason, StepCost};
 
 use super::sealed::Sealed;
 use crate::{Cell, KeySet, Maze};
@@ -41,5 +41,14 @@ pub trait Terrain: Sealed {
     fn passages(&self, spot: Spot, keys: KeySet, emit: impl FnMut(Spot, Self::Length));
 
     /// Appends the cells after `from`, up to `to`, of the shortest passage that `keys` open.
-    fn retrace(&self, from: Spot, to: Spot, keys: KeySet, cells: &mut Vec<Cell>);
+    ///
+    /// # Errors
+    /// If that takes a search, and the allocator refuses its tables.
+    fn retrace(
+        &self,
+        from: Spot,
+        to: Spot,
+        keys: KeySet,
+        cells: &mut Vec<Cell>,
+    ) -> Result<(), Reason>;
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use petgraph::unionfind::UnionFind;
 
-use crate::{Goal, Maze, MazeBuilder};
+use crate::{Gate, Goal, Maze, MazeBuilder};
 
 type At = (u32, u32);
 
@@ -15,7 +15,8 @@ pub(super) fn random_maze(seed: u64) -> Maze {
     let (rows, columns) = (rng.u32(1..=side), rng.u32(1..=side));
     let kinds = rng.u32(1..=if walkers == 1 { 7 } else { 4 });
     let mut plan = MazeBuilder::new(rows, columns).unwrap();
-    let (open, ring) = ([0.0, 0.0, 0.03, 0.3, 0.7, 0.9, 1.0][rng.usize(..7)], rng.u32(..4));
+    let (open, ring) = ([0.0, 0.0, 0.0, 0.03, 0.3, 0.7, 0.9, 1.0][rng.usize(..8)], rng.u32(..4));
+    let hall = (rng.u32(..rows), rng.u32(..columns));
     let doors = [0.01, 0.05, 0.3][rng.usize(..3)];
     // Doors with no key take the first slots, which calls for other bounds and wider states.
     let mut decoys = (100..100 + [0, 0, 13, 33][rng.usize(..4)]).collect::<Vec<u32>>();
@@ -29,11 +30,15 @@ pub(super) fn random_maze(seed: u64) -> Maze {
             floor.iter().flat_map(|&(r, c)| [((r, c), (r + 1, c)), ((r, c), (r, c + 1))]).collect();
         edges.retain(|&(_, (row, column))| row < rows && column < columns);
         rng.shuffle(&mut edges);
+        // The hall is joined up first, so that its loops stay within it.
+        let is_in_hall = |&(a, b): &(At, At)| {
+            [a, b].iter().all(|at| at.0.wrapping_sub(hall.0).max(at.1.wrapping_sub(hall.1)) < ring)
+        };
+        edges.sort_by_key(|edge| !is_in_hall(edge));
         let mut tree = UnionFind::new(floor.len());
         for (a, b) in edges {
             let is_branch = tree.union(a.0 * columns + a.1, b.0 * columns + b.1);
-            let is_in_hall = b.0 < ring && b.1 < ring;
-            if !(is_branch && rng.f32() > 0.01 || is_in_hall || rng.f32() < open) {
+            if !(is_branch && rng.f32() > 0.01 || is_in_hall(&(a, b)) || rng.f32() < open) {
                 match decoys.pop() {
                     Some(decoy) => plan.door(a, b, decoy).unwrap(),
                     None => plan.wall(a, b).unwrap(),
@@ -81,5 +86,25 @@ pub(super) fn random_maze(seed: u64) -> Maze {
         plan.exit(floor[rng.usize(..floor.len())]).unwrap();
     }
     plan.goal(if walkers == 1 && rng.bool() { Goal::Exit } else { Goal::Keys });
+    plan.build().unwrap()
+}
+
+/// A copy of a maze of tiles, in which 13 walls are doors that have no key and take the first slots.
+pub(super) fn with_decoys(maze: &Maze) -> Maze {
+    let mut plan = MazeBuilder::new(maze.rows(), maze.columns()).unwrap();
+    let mut decoys = 100..113;
+    for cell in maze.cells().filter(|&cell| maze.tile(cell) == Gate::WALL) {
+        match decoys.next() {
+            Some(decoy) => plan.door_tile(maze.position(cell), decoy).unwrap(),
+            None => plan.wall_tile(maze.position(cell)).unwrap(),
+        };
+    }
+    for (cell, slot) in maze.cells().filter_map(|cell| Some((cell, maze.tile(cell).slot()?))) {
+        plan.door_tile(maze.position(cell), maze.label(slot)).unwrap();
+    }
+    for (cell, label) in maze.labelled_keys() {
+        plan.key(maze.position(cell), label).unwrap();
+    }
+    plan.start(maze.position(maze.starts()[0])).unwrap();
     plan.build().unwrap()
 }

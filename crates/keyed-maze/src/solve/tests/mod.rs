@@ -7,7 +7,7 @@ mod mazes;
 mod oracle;
 mod strength;
 
-use mazes::random_maze;
+use mazes::{random_maze, with_decoys};
 use oracle::{fewest_steps, replay};
 use proptest::{prelude::*, test_runner::RngSeed};
 use search_core::{Limits, Query, Reason};
@@ -17,7 +17,7 @@ use super::{
     contraction::Draft,
     job::{Job, Watchers},
     locks::Locks,
-    space::{Contraction, Floor, Relay, Spot, Terrain, Walkers},
+    space::{Contraction, Floor, Relay, Spot, Walkers},
     straight::without_detour,
     survey::Survey,
 };
@@ -77,14 +77,15 @@ fn check_terrain(terrain: &impl Survey, fewest: Option<u32>, seed: u64) {
     let surveyor = Surveyor::new(terrain, &locks);
     assert_eq!(surveyor.is_some(), fewest.is_some());
     let Some((surveyor, path)) = surveyor.zip(outcome.path()) else { return };
-    assert_eq!(replay(terrain.maze(), &Walk::retrace(terrain, path)), fewest);
+    assert_eq!(replay(terrain.maze(), &Walk::retrace(terrain, path).unwrap()), fewest);
 
     let (limits, mut watchers) = (Limits::default(), Watchers::default());
     let job = &mut Job::new(&limits, false, &mut watchers);
     let mut bounds = surveyor.quick_bounds(job).unwrap();
     surveyor.strengthen(&mut bounds, job).unwrap();
     for (taken, state) in path.iter().enumerate() {
-        let left = fewest.unwrap() - Walk::retrace(terrain, &path[..=taken]).steps().len() as u32;
+        let left =
+            fewest.unwrap() - Walk::retrace(terrain, &path[..=taken]).unwrap().steps().len() as u32;
         assert!(bounds.estimate(state).unwrap() <= left, "{state:?} is {left} from the goal");
     }
     if surveyor.perfect_price().is_some() {
@@ -168,6 +169,17 @@ proptest! {
                 prop_assert_eq!(best_known.is_some(), strategy == Strategy::default());
             }
         }
+    }
+}
+
+/// Tunnels with loops only round the centre, where a few keys take the bounds of many.
+#[test]
+fn the_bounds_for_many_keys_hold_in_tunnels_round_a_hall() {
+    for seed in 0..40 {
+        let tunnels = Generator::new(Family::Quadrants, 21, 21).kinds(6).seed(seed).generate();
+        let maze = with_decoys(&tunnels.unwrap());
+        let contraction = Contraction::new(&maze, &Limits::default()).unwrap();
+        check_terrain(&contraction, fewest_steps(&maze), seed);
     }
 }
 

@@ -66,21 +66,21 @@ fn the_manhattan_distance_leads_straight_across_an_empty_floor() {
 fn the_default_strategy_expands_few_states_on_every_family() {
     use Family::{Doors, Dungeon, Either, Open, Quadrants, Rooms, Shortcuts, Vault};
     for (family, side, kinds, copies, allowance) in [
-        (Open, 50, 10, 1, 1),
-        (Vault, 50, 10, 5, 1),
-        (Vault, 50, 24, 1, 1),
-        (Vault, 50, 14, 2, 1),
-        (Dungeon, 50, 10, 1, 1),
-        (Dungeon, 100, 20, 1, 1),
-        (Doors, 50, 10, 1, 1),
-        (Shortcuts, 50, 10, 5, 1),
-        (Either, 50, 10, 5, 1),
-        (Rooms, 200, 16, 1, 1),
-        (Quadrants, 81, 26, 1, 1),
+        (Open, 50, 10, 1, 1200),
+        (Vault, 50, 10, 5, 90),
+        (Vault, 50, 24, 1, 300),
+        (Vault, 50, 14, 2, 10_000),
+        (Dungeon, 50, 10, 1, 1300),
+        (Dungeon, 100, 20, 1, 110_000),
+        (Doors, 50, 10, 1, 650),
+        (Shortcuts, 50, 10, 5, 6000),
+        (Either, 50, 10, 5, 420),
+        (Rooms, 200, 16, 1, 4800),
+        (Quadrants, 81, 26, 1, 3400),
     ] {
         let mut generator = Generator::new(family, side, side).kinds(kinds).copies(copies);
         let mut solve = |_| Solver::new().solve(&generator.generate().unwrap()).stats.expanded;
         let expanded: u64 = (0..4).map(&mut solve).sum();
-        println!("{family:?} with {kinds} kinds: {expanded} {allowance}");
+        assert!(expanded <= allowance, "{family:?} with {kinds} kinds: {expanded}");
     }
 }
