@@ -28,6 +28,7 @@
 //! [`layered`].
 
 pub mod algorithm;
+mod budget;
 mod cost;
 #[cfg(feature = "petgraph")]
 mod graph;
@@ -46,12 +47,13 @@ mod space;
 mod store;
 mod survey;
 
+pub use budget::MemoryBudget;
 pub use cost::{Cost, InvalidCost, Scalable, StepCost, Unit, ZeroOne};
 #[cfg(feature = "petgraph")]
 pub use graph::GraphSpace;
 pub use heuristic::{Blind, Heuristic, HeuristicFn};
 pub use limits::Limits;
-pub use memory::{MemoryBudget, Meter};
+pub use memory::Meter;
 pub use observer::{Observer, Progress};
 pub use outcome::{GaveUp, Halt, Outcome, Path, Reason, Solution, Stats, Verdict};
 pub use query::{Goal, NoGoal, Query};

@@ -1,116 +1,8 @@
 //! Counting the memory of a search, so that it gives up before the machine does.
 
-use std::{
-    collections::TryReserveError,
-    fmt,
-    sync::{
-        Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-};
+use std::collections::TryReserveError;
 
-use crate::{Reason, hardware};
-
-/// The most that a branch keeps of what it is handed back.
-const MOST_SPARE: usize = 1 << 20;
-
-/// The bytes that searches may hold at one time. Clones draw on the same budget.
-#[derive(Clone)]
-pub struct MemoryBudget(Arc<Branch>);
-
-/// The alignment keeps threads off each other's cache lines.
-#[repr(align(128))]
-struct Branch {
-    pool: Arc<Pool>,
-    /// Bytes that the pool counts as used, but that nobody holds.
-    spare: AtomicUsize,
-}
-
-struct Pool {
-    used: AtomicUsize,
-    granted: usize,
-    limit: LazyLock<usize, Box<dyn FnOnce() -> usize + Send>>,
-    branches: Mutex<Vec<Weak<Branch>>>,
-}
-
-impl MemoryBudget {
-    /// A budget of `bytes`.
-    pub fn new(bytes: usize) -> Self {
-        Self::lazy(bytes, move || bytes)
-    }
-
-    /// A budget that allows `granted` bytes, and calls `limit`, once, only if more are wanted.
-    /// Small searches then never pay for asking the system what is free.
-    pub fn lazy(granted: usize, limit: impl FnOnce() -> usize + Send + 'static) -> Self {
-        let (limit, (used, branches)) = (LazyLock::new(Box::new(limit) as _), Default::default());
-        Self::on(Arc::new(Pool { used, granted, limit, branches }))
-    }
-
-    /// A clone for another thread. Threads that each run many small searches on a branch of their
-    /// own do not wait for each other to count bytes.
-    #[must_use]
-    pub fn branch(&self) -> Self {
-        Self::on(Arc::clone(&self.0.pool))
-    }
-
-    fn on(pool: Arc<Pool>) -> Self {
-        let branch = Arc::new(Branch { pool, spare: AtomicUsize::new(0) });
-        let mut branches = branch.pool.branches();
-        branches.retain(|other| other.strong_count() > 0);
-        branches.push(Arc::downgrade(&branch));
-        drop(branches);
-        Self(branch)
-    }
-}
-
-impl Branch {
-    fn take(&self, bytes: usize) -> bool {
-        self.take_spare(bytes) || self.pool.take(bytes) || {
-            self.pool.branches().iter().filter_map(Weak::upgrade).for_each(|other| other.settle());
-            self.pool.take(bytes)
-        }
-    }
-
-    fn take_spare(&self, bytes: usize) -> bool {
-        self.spare.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(bytes)).is_ok()
-    }
-
-    fn give(&self, bytes: usize) {
-        let kept = |spare: usize| spare.checked_add(bytes).filter(|&all| all <= MOST_SPARE);
-        if self.spare.fetch_update(Relaxed, Relaxed, kept).is_err() {
-            self.pool.used.fetch_sub(bytes, Relaxed);
-        }
-    }
-
-    /// Hands the spare bytes back to the pool.
-    fn settle(&self) {
-        self.pool.used.fetch_sub(self.spare.swap(0, Relaxed), Relaxed);
-    }
-}
-
-impl Drop for Branch {
-    fn drop(&mut self) {
-        self.settle();
-    }
-}
-
-impl Pool {
-    fn take(&self, bytes: usize) -> bool {
-        let allowed = |&total: &usize| total <= self.granted || total <= *self.limit;
-        let after = |used: usize| used.checked_add(bytes).filter(allowed);
-        self.used.fetch_update(Relaxed, Relaxed, after).is_ok()
-    }
-
-    fn branches(&self) -> MutexGuard<'_, Vec<Weak<Branch>>> {
-        self.branches.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl fmt::Debug for MemoryBudget {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("MemoryBudget").finish_non_exhaustive()
-    }
-}
+use crate::{MemoryBudget, Reason, hardware};
 
 /// One holder's share of a [`MemoryBudget`], handed back when the meter is dropped.
 ///
@@ -141,7 +33,7 @@ impl Meter {
         if bytes == 0 {
             return Ok(());
         }
-        if self.budget.as_ref().is_some_and(|budget| !budget.0.take(bytes)) {
+        if self.budget.as_ref().is_some_and(|budget| !budget.take(bytes)) {
             return Err(Reason::Memory);
         }
         self.held = self.held.saturating_add(bytes);
@@ -224,11 +116,8 @@ impl Meter {
 
     /// Counts `bytes` that are allocated already, whatever the budget says.
     pub(crate) fn adopt(&mut self, bytes: usize) {
-        if let Some(MemoryBudget(branch)) = &self.budget
-            && bytes > 0
-            && !branch.take_spare(bytes)
-        {
-            branch.pool.used.fetch_add(bytes, Relaxed);
+        if let Some(budget) = self.budget.as_ref().filter(|_| bytes > 0) {
+            budget.overdraw(bytes);
         }
         self.held += bytes;
         self.peak = self.peak.max(self.held);
@@ -238,7 +127,7 @@ impl Meter {
     pub(crate) fn release(&mut self, bytes: usize) {
         let bytes = bytes.min(self.held);
         if let Some(budget) = self.budget.as_ref().filter(|_| bytes > 0) {
-            budget.0.give(bytes);
+            budget.give(bytes);
         }
         self.held -= bytes;
     }
@@ -267,27 +156,4 @@ pub(crate) fn bytes_of<T>(table: &Vec<T>) -> usize {
 #[inline]
 pub(crate) fn spare<T>(table: &Vec<T>) -> usize {
     table.capacity() - table.len()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn branches_share_every_byte_and_no_more() {
-        let meter = |budget| Meter { budget: Some(budget), held: 0, peak: 0 };
-        for bytes in [1000, 3 * MOST_SPARE] {
-            let root = MemoryBudget::new(bytes);
-            let [mut first, mut second] = [root.branch(), root.branch()].map(meter);
-            assert_eq!(first.charge(bytes - 1), Ok(()));
-            assert_eq!(second.charge(2), Err(Reason::Memory));
-            first.release(500);
-            first.release(bytes);
-            assert_eq!(second.charge(bytes), Ok(()));
-            assert_eq!(first.charge(1), Err(Reason::Memory));
-            drop(second);
-            assert_eq!(first.charge(bytes + 1), Err(Reason::Memory));
-            assert_eq!(first.charge(bytes), Ok(()));
-        }
-    }
 }
