@@ -154,7 +154,9 @@ where
     S: Stance + Serialize + DeserializeOwned,
 {
     let floor = walkers.terrain();
-    let steps = |path: search_core::Path<S>| steps(floor.maze(), Walk::retrace(floor, &path).expect("cells need no search"));
+    let steps = |path: search_core::Path<S>| {
+        steps(floor.maze(), Walk::retrace(floor, &path).expect("cells need no search"))
+    };
     Answer::new(run.bfs(walkers.query(), Moves::OneWay), Searched::Cells.name(), steps)
 }
 

@@ -2,9 +2,11 @@
 
 mod trail;
 
+use std::hint::select_unpredictable;
+
 use trail::Trail;
 
-use super::{Advanced, Algorithm, Halt, Work, pending::Pending};
+use super::{Advanced, Algorithm, Halt, Work};
 use crate::{
     Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Solution,
     StateSpace, Stats, Verdict,
@@ -18,6 +20,7 @@ const CALM_AN_EXPANSION: u64 = 32;
 const MOST_UNWATCHED: u64 = 512;
 
 /// A state within the bound that waits for its turn.
+#[derive(Clone)]
 struct Branch<S, C> {
     state: S,
     cost: C,
@@ -42,8 +45,9 @@ pub struct Deepening<P: StateSpace, G, H> {
     heuristic: H,
     bound: PathCost<P>,
     beyond: Beyond<PathCost<P>>,
-    /// A stack, with the deepest on top.
-    branches: Pending<Branch<P::State, PathCost<P>>>,
+    /// A stack, of which the first `waiting` count. The rest are there to be overwritten.
+    branches: Vec<Branch<P::State, PathCost<P>>>,
+    waiting: usize,
     trail: Trail<P::State>,
     /// About how many expansions have passed since the trail last had a cycle.
     calm: u64,
@@ -61,12 +65,26 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
             heuristic,
             bound: Cost::ZERO,
             beyond: Beyond { least: Some(Cost::ZERO), overflowed: false, invalid: None },
-            branches: Pending::new(std::iter::empty()),
+            branches: Vec::new(),
+            waiting: 0,
             trail: Trail::new(),
             calm: 0,
             next_look: 0,
             least_estimate: None,
         }
+    }
+
+    /// Lengthens the stack past `len`, with a start in every new place.
+    #[cold]
+    fn grow(&mut self, len: usize, meter: &mut Meter) -> Result<(), Reason> {
+        let Some(state) = self.problem.starts.first().filter(|_| len >= self.branches.len()) else {
+            return Ok(());
+        };
+        let filler =
+            Branch { state: state.clone(), cost: Cost::ZERO, estimate: Cost::ZERO, depth: 0 };
+        meter.set_capacity(&mut self.branches, 2 * len + 16)?;
+        self.branches.resize(2 * len + 16, filler);
+        Ok(())
     }
 
     /// Starts over with the next bound. `false` says that no state lay beyond the last one.
@@ -83,36 +101,33 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
         if !self.problem.allows(bound) {
             return Err(Reason::Cost.into());
         }
-        let mut least = None;
-        self.branches.begin();
+        self.grow(self.problem.starts.len(), meter)?;
+        self.next_look = 0;
+        self.beyond = Beyond { least: None, overflowed: false, invalid: None };
         for state in self.problem.starts.iter().rev() {
             let Some(estimate) = self.heuristic.estimate(state) else { continue };
             match checked_estimate(Some(estimate))? {
                 Some(total) if total <= bound => {
-                    let start =
-                        Branch { state: state.clone(), cost: Cost::ZERO, estimate, depth: 0 };
-                    self.branches.push(start, meter);
+                    let state = state.clone();
+                    self.branches[self.waiting] =
+                        Branch { state, cost: Cost::ZERO, estimate, depth: 0 };
+                    self.waiting += 1;
                 }
-                Some(total) => keep_least(&mut least, total),
+                Some(total) => keep_least(&mut self.beyond.least, total),
                 None => {}
             }
         }
-        self.branches.end(0)?;
-        self.beyond = Beyond { least, overflowed: false, invalid: None };
-        self.next_look = 0;
         Ok(true)
     }
 
-    /// Replaces the top branch by its successors that are within the bound, and tells how many
-    /// successors it has in all.
+    /// Stacks from `top` on the successors of `branch` that are within the bound. It tells the new
+    /// top, which lies past the stack's end if they did not fit, and how many successors there are.
     #[inline(always)]
-    fn expand(&mut self, meter: &mut Meter) -> Result<u64, Halt> {
+    fn expand(&mut self, branch: &Branch<P::State, PathCost<P>>, mut top: usize) -> (usize, u64) {
         let Self { problem, heuristic, beyond, branches, trail, .. } = self;
-        let Some(branch) = branches.pop() else { return Ok(0) };
-        let (bound, below, depth) = (self.bound, branches.len(), branch.depth + 1);
+        let (bound, branches, depth) = (self.bound, branches.as_mut_slice(), branch.depth + 1);
         let parent = &trail.states()[branch.depth.saturating_sub(1) as usize];
-        let mut generated = 0;
-        branches.begin();
+        let (mut generated, mut least) = (0, beyond.least);
         problem.space.successors(
             &branch.state,
             #[inline(always)]
@@ -136,19 +151,23 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
                     beyond.overflowed |= !trail.contains(&state);
                     return;
                 };
-                if total <= bound {
-                    branches.push(Branch { state, cost, estimate, depth }, meter);
-                } else if beyond
-                    .least
-                    .map_or_else(|| !trail.contains(&state), |least| total < least)
-                {
-                    beyond.least = Some(total);
+                // Whether a successor is within the bound is hard to predict, and its estimate may
+                // be slow to load, so nothing that happens often may branch on it.
+                let within = total <= bound;
+                if let Some(least) = &mut least {
+                    let lesser = select_unpredictable(total < *least, total, *least);
+                    *least = select_unpredictable(within, *least, lesser);
+                } else if !within && !trail.contains(&state) {
+                    least = Some(total);
                 }
+                if let Some(place) = branches.get_mut(top) {
+                    *place = Branch { state, cost, estimate, depth };
+                }
+                top += usize::from(within);
             },
         );
-        beyond.invalid.map_or(Ok(()), Err)?;
-        branches.end(below).inspect_err(|_| branches.push(branch, meter))?;
-        Ok(generated)
+        beyond.least = least;
+        (top, generated)
     }
 
     /// If the trail has a cycle on its way to `depth`, drops every branch past it and says so.
@@ -157,9 +176,8 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
     fn cut_cycle(&mut self, depth: usize, expanded: u64) -> bool {
         if let Some(repeat) = self.trail.first_repeat(depth + 1) {
             self.calm /= 2;
-            self.branches.pop();
-            let kept = self.branches.partition_point(|branch| branch.depth as usize <= repeat);
-            self.branches.truncate(kept);
+            let others = &self.branches[..self.waiting - 1];
+            self.waiting = others.partition_point(|branch| branch.depth as usize <= repeat);
             return true;
         }
         // Until some state is known to lie beyond the bound, only a path without a cycle may count.
@@ -179,28 +197,38 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
         meter: &mut Meter,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<bool, Halt> {
-        while let Some(&Branch { ref state, cost, estimate, depth }) = self.branches.last() {
-            let (depth, is_goal) = (depth as usize, self.goal.is_goal(state));
+        let mut waiting = self.waiting;
+        while let Some(last) = waiting.checked_sub(1) {
+            let branch = self.branches[last].clone();
+            let (depth, is_goal) = (branch.depth as usize, self.goal.is_goal(&branch.state));
             if !is_goal && stats.expanded >= until {
                 break;
             }
-            self.trail.step(depth, state, meter)?;
-            if (is_goal || stats.expanded >= self.next_look)
-                && self.cut_cycle(depth, stats.expanded)
-            {
+            self.trail.step(depth, &branch.state, meter)?;
+            let is_time_to_look = is_goal || stats.expanded >= self.next_look;
+            if is_time_to_look && self.cut_cycle(depth, stats.expanded) {
+                waiting = self.waiting;
                 continue;
             }
             if is_goal {
                 return Ok(true);
             }
-            if self.least_estimate.is_none_or(|least| estimate < least) {
-                self.least_estimate = Some(estimate);
+            if self.least_estimate.is_none_or(|least| branch.estimate < least) {
+                self.least_estimate = Some(branch.estimate);
                 self.trail.bookmark(depth + 1);
             }
-            stats.generated += self.expand(meter)?;
+            let (top, generated) = self.expand(&branch, last);
+            self.beyond.invalid.map_or(Ok(()), Err)?;
+            if top > self.branches.len() {
+                self.branches[last] = branch;
+                self.grow(top, meter)?;
+                continue;
+            }
+            observer.expanded(&branch.state, branch.cost);
+            (waiting, self.waiting) = (top, top);
             stats.expanded += 1;
-            stats.peak_frontier = stats.peak_frontier.max(self.branches.len());
-            observer.expanded(&self.trail.states()[depth], cost);
+            stats.generated += generated;
+            stats.peak_frontier = stats.peak_frontier.max(top);
         }
         Ok(false)
     }
@@ -217,21 +245,21 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Algorithm for Deepening<
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Advanced<Self> {
         loop {
-            if self.branches.is_empty() && !self.deepen(&mut work.meter)? {
+            if self.waiting == 0 && !self.deepen(&mut work.meter)? {
                 return Ok(Some(Verdict::NoPath));
             }
             // A copy can live in registers.
             let mut stats = work.stats;
             let at_goal = self.descend(until, &mut stats, &mut work.meter, observer);
             work.stats = stats;
-            match (at_goal?, self.branches.last()) {
-                (true, Some(&Branch { cost, depth, .. })) => {
-                    let states = &self.trail.states()[..=depth as usize];
-                    let path = self.problem.keep_path.then(|| Path(states.to_vec()));
-                    return Ok(Some(Verdict::Found(Solution { cost, optimal: true, path })));
-                }
-                (_, Some(_)) => return Ok(None),
-                (_, None) => {}
+            if at_goal? {
+                let Branch { cost, depth, .. } = self.branches[self.waiting - 1];
+                let states = &self.trail.states()[..=depth as usize];
+                let path = self.problem.keep_path.then(|| Path(states.to_vec()));
+                return Ok(Some(Verdict::Found(Solution { cost, optimal: true, path })));
+            }
+            if self.waiting > 0 {
+                return Ok(None);
             }
         }
     }

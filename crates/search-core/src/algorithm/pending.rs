@@ -1,4 +1,4 @@
-//! Successors that wait to enter a store, or on a stack for their turn.
+//! Successors that wait to enter a store.
 
 use std::{ops::Deref, vec::Drain};
 
@@ -56,15 +56,6 @@ impl<T> Pending<T> {
             return Err(Reason::Memory);
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<T> {
-        self.items.pop()
-    }
-
-    pub(super) fn truncate(&mut self, len: usize) {
-        self.items.truncate(len);
     }
 
     #[inline(always)]
