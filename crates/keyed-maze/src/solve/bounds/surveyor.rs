@@ -71,8 +71,9 @@ impl<'s, T: Survey> Surveyor<'s, T> {
 
     /// About how many expansions of A* take as long as [`strengthen`](Self::strengthen) does.
     pub(in crate::solve) fn price(&self) -> usize {
-        let sets = self.set_count().unwrap_or(0);
-        let floods = self.terrain.maze().keys().len().min(MOST_LANDMARKS) + 1;
+        let (sets, keys) = (self.subset_count().unwrap_or(0), self.terrain.maze().keys().len());
+        let is_each_key = sets > 0 && keys <= MOST_LANDMARKS;
+        let floods = 1 + if is_each_key { keys } else { self.obtainable.len() };
         let measuring = floods * (self.terrain.spot_count() / T::FLOODED_AN_EXPANSION + sets / 16);
         measuring + self.locks.price(sets) + 100
     }
@@ -83,7 +84,7 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         bounds: &mut Bounds,
         job: &mut Job,
     ) -> Result<(), Reason> {
-        (bounds.errands, bounds.meters[1]) = job.metered(|job| match self.set_count() {
+        (bounds.errands, bounds.meters[1]) = job.metered(|job| match self.subset_count() {
             Some(sets) => {
                 Subsets::new(self, sets, &bounds.to_exit, job).map(Box::new).map(Errands::Subsets)
             }
@@ -115,6 +116,14 @@ impl<'s, T: Survey> Surveyor<'s, T> {
         let (slots, walkers) = (self.obtainable.span(), self.terrain.maze().starts().len());
         let sets = (slots <= MOST_SLOTS && walkers == 1).then(|| 1 << slots)?;
         (self.locks.price(sets) <= MOST_LOCKS_PRICE).then_some(sets)
+    }
+
+    /// The same, if the best order of the keys is worth that table. Once a kind's copies count as
+    /// one place, it is not where all are to be collected: a tour knows of the farthest kind.
+    fn subset_count(&self) -> Option<usize> {
+        let maze = self.terrain.maze();
+        self.set_count()
+            .filter(|_| maze.goal() == Goal::Exit || maze.keys().len() <= MOST_LANDMARKS)
     }
 
     /// A bound for each crew, which is the walkers who can get to each other.
