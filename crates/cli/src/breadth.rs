@@ -77,7 +77,8 @@ impl Census<'_> {
         (numbers, number): (usize, impl Fn(&P::State) -> usize),
     ) -> Result<(), Reason> {
         let limits = &self.run.limits;
-        // It learns a layer's size by expanding it, which a limit on expansions would show.
+        // This learns a layer's size only by expanding it, so under a limit on expansions it would
+        // print one layer fewer than hashing does.
         if numbers > MOST_NUMBERS
             || self.run.peers.is_some()
             || limits.expansions.is_some()

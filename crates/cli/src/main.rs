@@ -21,6 +21,7 @@ mod progress;
 mod puzzle;
 mod puzzles;
 mod report;
+mod save;
 mod source;
 mod strategy;
 mod units;
@@ -32,7 +33,6 @@ fn main() -> std::process::ExitCode {
 
 fn run() -> u8 {
     let cli = args::Cli::read();
-    interrupt::install();
     if let Err(failure) = commands::run(&cli) {
         failure.report();
     }

@@ -1,19 +1,17 @@
-//! Standard output, standard error and the files that commands write.
+//! Standard output and standard error.
 //!
 //! Answers are gathered, since a write can cost more than a small case does. They are flushed
 //! before anything that may take long: a wait for input, a long search, a message.
 
 use std::fmt;
-use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anstyle::Style;
 
-use crate::failure::{Failure, Status};
+use crate::failure::{self, Failure, Status};
 use crate::picture::Screen;
 
 const MOST_BYTES: usize = 32 * 1024;
@@ -103,26 +101,14 @@ fn send(mut pending: MutexGuard<'_, Pending>) {
 pub(crate) fn exit_on_failure(sent: io::Result<()>) {
     match sent {
         Ok(()) => {}
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            std::process::exit(failure::exit_code().into());
+        }
         Err(error) => {
             Failure::from(error).in_file("standard output").report();
             std::process::exit(Status::Io as i32);
         }
     }
-}
-
-/// Writes a whole file. One that exists stays as it was unless all goes well.
-pub(crate) fn save(path: &Path, text: &str) -> io::Result<()> {
-    if !path.is_file() {
-        return fs::write(path, text);
-    }
-    let path = path.canonicalize()?;
-    let permissions = File::options().write(true).open(&path)?.metadata()?.permissions();
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    draft.as_file_mut().write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.persist(path)?;
-    Ok(())
 }
 
 /// What standard output can show. A pipe or a file gets no colour, and room for wide pictures.

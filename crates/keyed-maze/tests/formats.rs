@@ -24,7 +24,7 @@ type Reading = Result<Vec<Maze>, ParseError>;
 fn all(mazes: impl Iterator<Item = Result<Maze, ReadError>>) -> Reading {
     mazes.collect::<Result<_, _>>().map_err(|error| match error {
         ReadError::Parse(error) => *error,
-        ReadError::Io(error) => panic!("{error}"),
+        other => panic!("{other}"),
     })
 }
 

@@ -1,6 +1,7 @@
 //! `explore`: the number of states at each depth.
 
 use std::cell::Cell;
+use std::io::BufWriter;
 
 use clap::Args;
 use search_cluster::Agreed;
@@ -71,20 +72,23 @@ pub(crate) fn run(args: &ExploreArgs) -> Result<(), Failure> {
         if !is_first.replace(false) && !args.json {
             output::write(b"\n");
         }
-        let (mut depths, mut layers) = (0, Vec::new());
+        let limits = allowance.start();
+        let (mut depths, mut layers, mut meter) = (0, Vec::new(), limits.meter());
+        let mut recorded = Ok(());
         let on_layer = &mut |depth, states| {
-            depths += 1;
             if args.json {
-                layers.push(states);
+                recorded = recorded.and_then(|()| meter.reserve(&mut layers, 1));
+                layers.extend(recorded.is_ok().then_some(states));
             } else {
                 output::print(format_args!("{depth} {states}\n"));
             }
+            depths += u64::from(recorded.is_ok());
         };
-        let mut run = Run::new(allowance.start(), Keep::Cost);
+        let mut run = Run::new(limits, Keep::Cost);
         (run.threads, run.peers) = (args.parallel.threads(), peers);
         let breadth = item.case.breadth().expect("a puzzle that offers bfs has breadth");
-        let gave_up = breadth.explore(Census { run, max_depth: args.max_depth, on_layer }).err();
-        Count { origin: item.origin, depths, layers, gave_up }
+        let explored = breadth.explore(Census { run, max_depth: args.max_depth, on_layer });
+        Count { origin: item.origin, depths, layers, gave_up: recorded.and(explored).err() }
     };
     let print = |count: Count| count.print(args);
 
@@ -110,7 +114,7 @@ impl Count {
             };
             let (reason, states) = (gave_up.map(reason_name), layers.iter().sum());
             let record = Record { origin, status, reason, states, layers: &layers };
-            output::write(&json::write_line(Vec::new(), &record));
+            json::write_line(BufWriter::new(output::Stdout), &record);
         }
         if let Some(reason) = gave_up {
             failure::raise(Status::GaveUp);

@@ -9,7 +9,6 @@ use keyed_maze::generate::{Family, Generator};
 use keyed_maze::{Layout, MazeBuilder};
 
 use crate::failure::Failure;
-use crate::interrupt;
 use crate::output::Stdout;
 
 #[derive(Args)]
@@ -59,7 +58,7 @@ pub(super) fn run(args: &GenerateArgs) -> Result<(), Failure> {
     }
     let mut mazes = Generator::new(family, rows, columns).kinds(keys).copies(copies).seed(seed);
     let mut out = BufWriter::new(Stdout);
-    for index in (0..count).take_while(|_| !interrupt::happened()) {
+    for index in 0..count {
         let maze = mazes.generate().map_err(Failure::usage)?;
         let written = match format.unwrap_or(natural) {
             Format::Edges => write_edges(&maze, &mut out),

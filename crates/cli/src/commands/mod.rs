@@ -35,6 +35,10 @@ pub(crate) enum Command {
 }
 
 pub(crate) fn run(cli: &Cli) -> Result<(), Failure> {
+    // Generating has no answers to keep, so Ctrl-C ends it the usual way.
+    if !matches!(cli.command, Some(Command::Generate(_))) {
+        crate::interrupt::install();
+    }
     match &cli.command {
         None => solve::run(&cli.solve),
         Some(Command::Compare(args)) => compare::run(args),

@@ -9,7 +9,8 @@ use crate::args::{InputArgs, LimitArgs};
 use crate::failure::Failure;
 use crate::input::{self, Item};
 use crate::puzzle::Puzzle;
-use crate::{output, source};
+use crate::save::{is_stdout, save};
+use crate::{interrupt, output, source};
 
 #[derive(Args)]
 pub(super) struct StudyArgs {
@@ -47,7 +48,7 @@ impl StudyArgs {
             None => Ok(()),
         };
         spare(&|out| source::includes(&self.input, out))?;
-        let mut studied = 0;
+        let (to_stdout, mut studied) = (out.is_some_and(is_stdout), 0);
         for item in input::chosen_cases(&self.input, self.case, plan) {
             let item = match item {
                 Ok(item) => item,
@@ -60,24 +61,26 @@ impl StudyArgs {
             if studied == 1 {
                 spare(&|out| item.case.is_companion(out))?;
             }
-            if let Some(out) = out.filter(|_| studied == 2) {
+            if out.is_some() && studied == 2 {
                 output::note("the file holds only the first case; choose another with --case");
-                if out == "-" {
+                if to_stdout {
                     break;
                 }
             }
             let page = study(&item, out.is_some() && studied == 1)?;
-            match out.zip(page.file) {
-                Some((out, file)) if out == "-" => output::write(file.as_bytes()),
-                wanted => {
-                    let gap = if studied > 1 { between } else { "" };
-                    output::print(format_args!("{gap}{}", page.text));
-                    if let Some((out, file)) = wanted {
-                        output::save(out, &file)
-                            .map_err(|error| Failure::from(error).in_file(out.display()))?;
-                    }
+            // The file comes first, since a closed pipe ends the run.
+            let saved = match out.zip(page.file) {
+                Some((_, file)) if to_stdout => {
+                    output::write(file.as_bytes());
+                    continue;
                 }
-            }
+                Some((out, file)) if !interrupt::happened() => {
+                    save(out, &file).map_err(|error| Failure::from(error).in_file(out.display()))
+                }
+                _ => Ok(()),
+            };
+            output::print(format_args!("{}{}", if studied > 1 { between } else { "" }, page.text));
+            saved?;
         }
         Ok(())
     }

@@ -59,6 +59,7 @@ impl From<ReadError> for Failure {
         let error = match error {
             ReadError::Io(error) => return error.into(),
             ReadError::Parse(error) => *error,
+            other => return Failure::usage(other),
         };
         let has_commas = error.text().contains([',', ';']);
         let failure = Self::at_line(error.line, error.cause).quoting(error.excerpt, error.span);

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Child;
 
 use crate::solve::too_hard_for_bfs;
@@ -30,6 +31,31 @@ fn a_closed_pipe_ends_every_command_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_costs_neither_the_picture_nor_an_earlier_status() {
+    let (picture, (_, closed)) = (scratch("closed-pipe").join("p.svg"), std::io::pipe().unwrap());
+    let wide = format!("@{}a\n", ".".repeat(100)) + &format!("{}\n", "#".repeat(102)).repeat(100);
+    finish(statespace("show --svg").arg(&picture).stdout(closed.try_clone().unwrap()), wide)
+        .gives(0, "");
+    assert!(picture.is_file());
+    finish(statespace("no-such-file examples/castle.txt").stdout(closed), "").gives(1, "");
+}
+
+#[test]
+fn a_picture_for_the_file_behind_standard_output_is_appended() {
+    let folder = scratch("behind-stdout");
+    let script = r#"echo old > log; "$0" show --svg /dev/stdout >> log; head -c 8 log"#;
+    finish(shell(script).current_dir(folder), "@a").gives(0, "old\n<svg");
+}
+
+#[test]
+fn the_layers_of_a_json_line_count_against_the_memory_limit() {
+    let ran = finish(&mut statespace("explore --json --max-memory 1MiB"), "1 200000 0 0 0");
+    let record = &ran.says("memory").json()[0];
+    assert_eq!((ran.status, record["reason"].as_str()), (Some(3), Some("memory")));
+    assert_eq!(record["states"], record["layers"].as_array().unwrap().len());
+}
+
+#[test]
 fn a_full_disk_is_an_error_for_every_command() {
     for command in COMMANDS {
         let full = File::create("/dev/full").unwrap();
@@ -43,6 +69,8 @@ fn a_picture_that_cannot_be_written_leaves_the_old_one() {
     let folder = scratch("full-disk");
     fs::write(folder.join("old.svg"), "old").unwrap();
     std::os::unix::fs::symlink("old.svg", folder.join("link.svg")).unwrap();
+    let script = r#"trap '' XFSZ; ulimit -f 1; "$0" show --svg new.svg"#;
+    assert_eq!(finish(shell(script).current_dir(&folder), "@a").status, Some(1));
     for (blocks, status, start) in [(1, 1, "old"), (1000, 0, "<svg")] {
         let script = format!(r#"trap '' XFSZ; ulimit -f {blocks}; "$0" show --svg link.svg"#);
         assert_eq!(finish(shell(&script).current_dir(&folder), "@a").status, Some(status));
@@ -72,7 +100,8 @@ fn interrupt(mut child: Child) -> String {
     stdout.read_line(&mut text).unwrap();
     assert!(shell(&format!("kill -INT {}", child.id())).status().unwrap().success());
     stdout.read_to_string(&mut text).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let status = child.wait().unwrap();
+    assert_eq!(status.code().or(status.signal().map(|signal| 128 + signal)), Some(130));
     text
 }
 
@@ -86,4 +115,21 @@ fn ctrl_c_keeps_the_answers_so_far() {
     assert!(printed("explore").starts_with("0 1\n1 1\n\n0 1\n"));
     assert!(printed("show --algo bfs").contains("case 2: gave up"));
     assert!(printed("compare --algo bfs --runs 1").contains("gave up (interrupted)"));
+}
+
+#[test]
+fn ctrl_c_stops_a_maze_that_is_being_written() {
+    let text = interrupt(statespace("generate dungeon --size 500x500").spawn().unwrap());
+    assert!(text.len() < 1 << 20, "{} bytes", text.len());
+}
+
+#[test]
+fn ctrl_c_leaves_the_old_picture() {
+    let folder = scratch("ctrl-c-picture");
+    fs::write(folder.join("old.svg"), "old").unwrap();
+    fs::write(folder.join("hard.txt"), too_hard_for_bfs()).unwrap();
+    // The error for the missing file is the line that shows that the run has begun.
+    let script = r#"exec "$0" show --algo bfs --svg old.svg missing.txt hard.txt 2>&1"#;
+    interrupt(shell(script).current_dir(&folder).spawn().unwrap());
+    assert_eq!(fs::read_to_string(folder.join("old.svg")).unwrap(), "old");
 }

@@ -7,6 +7,7 @@ use crate::BuildError;
 
 /// Why a reader has no next maze.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ReadError {
     /// The input could not be read.
     #[error(transparent)]
