@@ -1,6 +1,6 @@
 //! Answering many queries on one map, with the tables that they repay.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use search_core::{Dense, Outcome, Query, Searcher};
 use thread_local::ThreadLocal;
@@ -30,7 +30,8 @@ pub struct Solver {
     price_of_corners: u64,
     corners: Investment<Corners>,
     landmarks: Investment<Landmarks>,
-    workers: ThreadLocal<RefCell<Worker>>,
+    /// Each is taken out while in use, so that a watcher may call this solver too.
+    workers: ThreadLocal<Cell<Option<Worker>>>,
 }
 
 impl Solver {
@@ -63,8 +64,11 @@ impl Solver {
         if terrain == Terrain::Blocked || terrain != self.map.terrain(goal) {
             return Ok(Answer::at_once(Verdict::NoPath));
         }
-        let worker = &mut *self.workers.get_or(|| self.worker().into()).borrow_mut();
-        Ok(worker(self, [start, goal], &mut plan))
+        let shelf = self.workers.get_or_default();
+        let mut worker = shelf.take().unwrap_or_else(|| self.worker());
+        let route = worker(self, [start, goal], &mut plan);
+        shelf.set(Some(worker));
+        Ok(route)
     }
 
     fn worker(&self) -> Worker {

@@ -1,6 +1,6 @@
 //! Solving many boards in the same tables.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use search_core::{Query, Searcher};
 use thread_local::ThreadLocal;
@@ -8,11 +8,14 @@ use thread_local::ThreadLocal;
 use super::{RushHour, Slide};
 use crate::{Algorithm, Answer, Guide, Plan, Unfit, plan::Moves};
 
+/// Boxed, to be cheap to move and off the cache lines of another thread's.
+type Tables = Box<Searcher<u64, u32>>;
+
 /// Solves boards. The fastest algorithm is BFS. Keep one solver for many boards.
 #[derive(Default)]
 pub struct Solver {
-    /// Boxed, to keep each off the cache lines of the next.
-    searchers: ThreadLocal<RefCell<Box<Searcher<u64, u32>>>>,
+    /// Each is taken out while in use, so that a watcher may call this solver too.
+    searchers: ThreadLocal<Cell<Option<Tables>>>,
 }
 
 impl Solver {
@@ -27,8 +30,9 @@ impl Solver {
             Guide::Manhattan => 1,
             Guide::None => 0,
         };
-        let searcher = &mut **self.searchers.get_or_default().borrow_mut();
-        let query = Query::new(board, board.start()).goal(board.is_solved()).using(searcher);
+        let shelf = self.searchers.get_or_default();
+        let mut searcher = shelf.take().unwrap_or_default();
+        let query = Query::new(board, board.start()).goal(board.is_solved()).using(&mut *searcher);
         let outcome = match plan.algorithm.unwrap_or(Algorithm::Bfs) {
             Algorithm::Bfs => plan.run(query.bfs(), Moves),
             Algorithm::Dijkstra => plan.run(query.dijkstra(), Moves),
@@ -41,6 +45,7 @@ impl Solver {
                 plan.run_best_first(informed, query, Moves)
             }
         };
+        shelf.set(Some(searcher));
         Ok(Answer::counted(outcome, "boards", board))
     }
 }

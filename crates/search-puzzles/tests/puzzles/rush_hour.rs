@@ -1,5 +1,5 @@
 use search_puzzles::{
-    Algorithm, Guide, Unfit,
+    Algorithm, Guide, Plan, Unfit,
     rush_hour::{self, RushHour, Solver},
 };
 
@@ -114,4 +114,15 @@ fn bad_text_is_refused_with_its_line_and_cause() {
             "{top}"
         );
     }
+}
+
+#[test]
+fn a_watcher_may_call_the_solver_that_it_watches() {
+    let board: RushHour = "ooooBoooooBoAAoECooooECooooFFooooooo".parse().unwrap();
+    let (solver, mut inner) = (Solver::default(), None);
+    let mut watcher = |_: &_, _| inner = solver.solve(&board, Plan::default()).unwrap().cost();
+    let mut plan = Plan::default();
+    plan.on_progress = Some(&mut watcher);
+    assert_eq!(solver.solve(&board, plan).unwrap().cost(), Some(4));
+    assert_eq!(inner, Some(4));
 }
