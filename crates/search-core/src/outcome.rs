@@ -109,6 +109,7 @@ impl error::Error for Reason {}
 
 /// Why a search stopped short, for the questions whose answer has no room to say so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Halt {
     /// It reached a limit.
     GaveUp(Reason),

@@ -23,7 +23,7 @@ use crate::{Goal, Maze};
 const ALLOWANCE_SHARE: usize = 3;
 /// With more keys than this, measuring from each costs more than a look for a walk with no detour.
 const MANY_KEYS: usize = 64;
-/// Preparing a smaller maze than this is over before a goal that looks near could pay for the look.
+/// A maze with fewer cells is prepared so soon that a near goal is not worth a try of its own.
 const LARGE_MAZE: usize = 1 << 14;
 
 pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
@@ -112,7 +112,7 @@ fn try_cells<S: Stance>(
 }
 
 /// Solves a solvable maze on the surveyor's terrain or, if it must give up, finds some walk.
-/// The distance to an exit gets its try against stronger bounds that have this `price`.
+/// `price` is that of the stronger bounds. At zero they are prepared without a try beforehand.
 fn finish<S: Stance>(
     surveyor: &Surveyor<impl Survey>,
     price: usize,

@@ -1,7 +1,7 @@
 //! Many distances at once over a small graph.
 //!
 //! Each node has a row with a lane for each question. Rows are relaxed along the edges, a vector of
-//! lanes at a time, until none changes. A sum that a lane cannot hold stays at [`NEVER`].
+//! lanes at a time, until none changes. A sum that a lane cannot hold stays at [`UNREACHED`].
 
 use std::collections::VecDeque;
 
@@ -11,11 +11,9 @@ use wide::i16x16;
 
 use super::{
     space::{Passage, Place, Spot},
-    transform::LANES,
+    transform::{LANES, UNREACHED},
 };
 use crate::KeySet;
-
-pub(super) const NEVER: i16 = i16::MAX;
 
 /// What the lanes of a row stand for.
 #[derive(Clone, Copy)]
@@ -42,7 +40,7 @@ impl Rows {
 
     pub(super) fn new(nodes: usize, lanes: usize) -> Self {
         let width = lanes.div_ceil(LANES);
-        let vectors = vec![i16x16::splat(NEVER); nodes * width];
+        let vectors = vec![i16x16::splat(UNREACHED); nodes * width];
         Self { width, vectors, changed: VecDeque::new(), is_queued: vec![false; nodes] }
     }
 
@@ -95,7 +93,7 @@ impl Rows {
                     Lanes::KeySets => needs,
                 };
                 let row = &mut self.vectors[from * width..][..width];
-                if relax(row, &on_arrival, needs, length.try_into().unwrap_or(NEVER)) {
+                if relax(row, &on_arrival, needs, length.try_into().unwrap_or(UNREACHED)) {
                     self.queue(from);
                 }
             }
@@ -118,7 +116,7 @@ fn relax(row: &mut [i16x16], onward: &[i16x16], needs: KeySet, length: i16) -> b
     let (high, low) = (needs.0 / LANES as u64, needs.0 as usize % LANES);
     let lengths = match low {
         0 => i16x16::splat(length),
-        _ => std::array::from_fn(|lane| if lane & low == low { length } else { NEVER }).into(),
+        _ => std::array::from_fn(|lane| if lane & low == low { length } else { UNREACHED }).into(),
     };
     let mut fell = i16x16::ZERO;
     let mut offer = |(here, there): (&mut i16x16, &i16x16)| {

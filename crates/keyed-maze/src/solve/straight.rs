@@ -11,7 +11,7 @@ use super::{
     space::{Floor, Stance, Stride, Terrain, Walkers},
 };
 
-/// Fewer missing keys count for more than any distance that this leaves room for.
+/// What a missing key adds to a state's rank. Distances are cut off below it, so keys come first.
 const A_KEY: u32 = 1 << 25;
 
 /// The steps that lead one nearer to an exit.

@@ -5,9 +5,9 @@ use search_core::{Limits, Query, Reason, Search, StateSpace, Verdict, algorithm:
 use super::{
     Searched,
     regions::Regions,
-    rows::{Lanes, NEVER, Rows},
+    rows::{Lanes, Rows},
     space::{Contraction, Floor, Spot, Terrain},
-    transform::{LANES, Transform},
+    transform::{LANES, Transform, UNREACHED},
     ways::{bit, cells_where, doorless_ways, ways_where},
 };
 use crate::{Direction, Gate, KeySet};
@@ -178,7 +178,7 @@ impl Survey for Contraction<'_> {
         limits: &Limits,
     ) -> Option<Vec<Vec<u32>>> {
         // No distance is as great as the number of cells.
-        if sources.len() == 1 || self.maze().cell_count() > NEVER as usize {
+        if sources.len() == 1 || self.maze().cell_count() > UNREACHED as usize {
             return None;
         }
         let mut rows = Rows::new(self.spot_count(), sources.len());
@@ -187,7 +187,7 @@ impl Survey for Contraction<'_> {
         }
         rows.settle(self.graph(), Lanes::Targets { keys }, limits).ok()?;
         let distance = |node, lane| match rows.get(Spot(node), lane) {
-            NEVER => FAR,
+            UNREACHED => FAR,
             steps => steps as u32,
         };
         let from = |lane| (0..self.spot_count() as u32).map(|node| distance(node, lane)).collect();

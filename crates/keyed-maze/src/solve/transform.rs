@@ -16,7 +16,8 @@ const FEWEST_SOURCES: usize = 4;
 const MOST_PASSES: usize = 64;
 /// A larger maze would keep the clock waiting.
 const MOST_CELLS: usize = 1 << 22;
-const UNREACHED: i16 = i16::MAX;
+/// The most that a lane holds.
+pub(super) const UNREACHED: i16 = i16::MAX;
 
 /// The distance from each cell to each of up to [`LANES`] sources.
 pub(super) struct Transform<'w> {
@@ -62,7 +63,7 @@ impl<'w> Transform<'w> {
         for (lane, source) in (0..LANES).zip(sources) {
             source.into_iter().for_each(|cell| cells[cell.index()].as_mut_array()[lane] = 0);
         }
-        // A distance that no lane holds lies past one that just fits.
+        // Distances grow a step at a time, so if none is the last that fits, none is too great.
         let is_at_the_brim = |cell: &i16x16| cell.simd_eq(i16x16::splat(UNREACHED - 1)).any();
         let is_small = ways.len() < UNREACHED as usize;
         settle(cells, ways, columns, passes) && (is_small || !cells.iter().any(is_at_the_brim))

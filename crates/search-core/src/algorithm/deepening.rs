@@ -14,7 +14,7 @@ use crate::{
     query::Problem,
 };
 
-/// The expansions that must pass without a cycle, for each one that may then go unwatched.
+/// After this many times `n` expansions without a cycle, `n` may pass between two looks for one.
 const CALM_AN_EXPANSION: u64 = 32;
 /// The most expansions between two looks for a cycle.
 const MOST_UNWATCHED: u64 = 512;

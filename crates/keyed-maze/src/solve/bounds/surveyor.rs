@@ -15,7 +15,8 @@ use crate::{
     solve::{job::Job, locks::Locks, space::Spot, survey::Survey},
 };
 
-/// Among more doors than this pays for, what each key set reaches says little about distances.
+/// The most expansions' worth of time to spend on what each key set reaches. A maze with so many
+/// doors that it would take more gains little from knowing.
 const MOST_LOCKS_PRICE: usize = 1 << 20;
 
 /// A solvable maze on some terrain, with the means to measure it.

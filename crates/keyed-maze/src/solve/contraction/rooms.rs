@@ -167,3 +167,43 @@ fn wide_ways(ways: &[u8], columns: usize) -> Vec<u8> {
     let wide = |cell| beside(cell, 1, Direction::Up) | beside(cell, columns, Direction::Left);
     (0..ways.len()).map(|cell| ways[cell] & wide(cell)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use search_core::Limits;
+
+    use super::super::Draft;
+    use crate::{
+        format::{GridOptions, GridReader},
+        space::Terrain,
+    };
+
+    /// Whether each room of a map is clear. The draft must have foretold the graph's size.
+    fn rooms(rows: &[&str], at_doorways: bool) -> Vec<bool> {
+        let text = rows.join("\n");
+        let maze =
+            GridReader::new(text.as_bytes(), GridOptions::default()).next().unwrap().unwrap();
+        let draft = Draft::new(&maze).with_rooms_ending(at_doorways);
+        let foretold = draft.node_count;
+        let contraction = draft.build(&Limits::default()).unwrap();
+        assert_eq!(contraction.spot_count(), foretold);
+        contraction.rooms.unwrap().rooms.iter().map(|room| room.is_clear).collect()
+    }
+
+    #[test]
+    fn only_an_empty_rectangle_is_clear() {
+        assert_eq!(rooms(&["########", "#@......", "#.......", "#......^"], false), [true]);
+        assert_eq!(rooms(&["@......", "...#...", "......^"], false), [false]);
+        assert_eq!(rooms(&["@.....#", ".......", "......^"], false), [false]);
+    }
+
+    #[test]
+    fn a_gap_one_cell_wide_parts_rooms_only_at_doorways() {
+        let beside = ["@.....###......", "......###......", "...............", "......###.....^"];
+        let above =
+            ["@.....", "......", "......", "##.###", "##.###", "......", "......", ".....^"];
+        for rows in [&beside[..], &above] {
+            assert_eq!((rooms(rows, false), rooms(rows, true)), (vec![false], vec![true; 2]));
+        }
+    }
+}

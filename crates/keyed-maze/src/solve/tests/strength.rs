@@ -7,7 +7,7 @@ use super::{
         bounds::Surveyor,
         job::{Job, Watchers},
         locks::Locks,
-        space::{Contraction, Relay, Walkers},
+        space::{Contraction, Floor, Relay, Stance, Team, Walkers},
     },
     oracle::fewest_steps,
 };
@@ -49,6 +49,23 @@ fn each_bound_is_exact_where_open_doors_shorten_no_leg() {
         let maze = grid(rows);
         assert_eq!(first_bound(&maze), fewest_steps(&maze), "{name}");
     }
+}
+
+#[test]
+fn a_small_graph_with_few_kinds_can_have_true_distances() {
+    let maze = grid(&["a.@.A.^"]);
+    let terrain = Contraction::new(&maze, &Limits::default()).unwrap();
+    assert!(Surveyor::new(&terrain, &Locks::new(&terrain)).unwrap().perfect_price().is_some());
+}
+
+#[test]
+fn robots_who_take_turns_have_fewer_states() {
+    fn states<S: Stance>(floor: &Floor) -> u64 {
+        Walkers::<_, S>::new(floor).unwrap().query().bfs().run().unwrap().stats.expanded
+    }
+    let maze = grid(&["@.........a#@.........b#@.........c"]);
+    let floor = Floor::new(&maze);
+    assert!(3 * states::<Relay>(&floor) < states::<Team>(&floor));
 }
 
 #[test]
