@@ -37,6 +37,14 @@ fn every_search_survives_refusals() {
     assert_eq!(cost_after_refusals(line().dense(1 << 20, |&n| n as usize).bfs()), GOAL);
     assert_eq!(cost_after_refusals(line().dense(1 << 16, |&n| n as usize).dfs()), GOAL);
 
+    let star = || {
+        let query = Query::unweighted(0, |&n: &u32| 1..if n == 0 { GOAL + 1 } else { 0 });
+        query.keep_path(false).goal(|&n| n == GOAL)
+    };
+    assert_eq!(cost_after_refusals(star().bfs()), 1);
+    assert_eq!(cost_after_refusals(star().dijkstra()), 1);
+    assert_eq!(cost_after_refusals(star().idastar()), 1);
+
     let tree =
         || Query::weighted(1, |&n: &u32| [(2 * n, 1.0), (2 * n + 1, 0.7 + f64::from(n % 9) / 7.0)]);
     let cost = tree().goal(|&n| n == 1 << 10).dijkstra().run().unwrap().cost();

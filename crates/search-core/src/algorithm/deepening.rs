@@ -31,8 +31,8 @@ struct Branch<S, C> {
 
 /// What an iteration has met and not followed.
 struct Beyond<C> {
-    /// The least total above the bound. A path with a cycle does not make it `Some`, or a cycle
-    /// would raise the bound for ever.
+    /// The least total above the bound. Only a successor of a path without a cycle makes it `Some`,
+    /// or a cycle would raise the bound for ever.
     least: Option<C>,
     overflowed: bool,
     invalid: Option<InvalidCost>,
@@ -148,7 +148,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
                 let cost = branch.cost.checked_add(step_cost);
                 let Some((cost, total)) = cost.zip(cost.and_then(|cost| cost.checked_add(ahead)))
                 else {
-                    beyond.overflowed |= !trail.contains(&state);
+                    beyond.overflowed = true;
                     return;
                 };
                 // Whether a successor is within the bound is hard to predict, and its estimate may
@@ -157,7 +157,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
                 if let Some(least) = &mut least {
                     let lesser = select_unpredictable(total < *least, total, *least);
                     *least = select_unpredictable(within, *least, lesser);
-                } else if !within && !trail.contains(&state) {
+                } else if !within {
                     least = Some(total);
                 }
                 if let Some(place) = branches.get_mut(top) {
@@ -180,7 +180,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Deepening<P, G, H> {
             self.waiting = others.partition_point(|branch| branch.depth as usize <= repeat);
             return true;
         }
-        // Until some state is known to lie beyond the bound, only a path without a cycle may count.
+        // Until some state is known to lie beyond the bound, every path is watched.
         let unwatched = if self.beyond.least.is_some() { self.calm / CALM_AN_EXPANSION } else { 0 };
         self.calm = (self.calm + unwatched + 1).min(MOST_UNWATCHED * CALM_AN_EXPANSION);
         self.next_look = expanded + 1 + unwatched;

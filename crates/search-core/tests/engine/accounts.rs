@@ -1,6 +1,6 @@
 //! What a search says of its own work: its counts, its bound and its memory.
 
-use search_core::{Limits, Query, Unit};
+use search_core::{Limits, Query, Unit, Verdict};
 
 use crate::{
     graph::Graph,
@@ -17,7 +17,7 @@ fn tree(depth: u32) -> Case<Unit> {
 #[test]
 fn the_counts_are_those_of_the_states_that_were_expanded() {
     let mut dice = Dice::new(4);
-    for case in [dice.case::<Unit, usize>(9, 1), dice.case(500, 1), dice.large_case(1)] {
+    for case in [tree(2), dice.case(500, 1), dice.large_case(1)] {
         for way in case.ways().into_iter().filter(|way| way.0 != Algo::Bidirectional) {
             let (mut tables, mut log) = (case.tables(), Log::new());
             let mut search = case.search(way, &mut tables);
@@ -65,6 +65,21 @@ fn a_give_up_has_proved_the_depth_that_it_got_to_and_shows_a_path() {
             assert!(!is_level || lower_bound >= depth, "{way:?}: {lower_bound}");
         }
     }
+}
+
+#[test]
+fn a_limit_on_cost_stops_bfs_at_that_depth() {
+    let outcome = Query::unweighted(0, |&n: &u32| [n + 1]).max_cost(5).bfs().run().unwrap();
+    let Verdict::GaveUp(gave_up) = outcome.verdict else { panic!("the line has no end") };
+    assert_eq!((gave_up.lower_bound, outcome.stats.expanded), (6, 6));
+}
+
+#[test]
+fn depth_first_search_goes_on_to_a_state_that_was_waiting() {
+    let edges = [(0, 1), (0, 2), (0, 3), (3, 1), (1, 0)].map(|(from, to)| (from, to, Unit));
+    let (case, mut log) = (Case::<Unit>::new(Graph::new(5, edges)), Log::new());
+    case.search((Algo::Dfs, false), &mut case.tables()).finish(&mut log);
+    assert_eq!(log, [(0, 0), (3, 1), (1, 1), (2, 1)]);
 }
 
 #[test]

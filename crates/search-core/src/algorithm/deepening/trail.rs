@@ -93,12 +93,6 @@ impl<S: Clone + Eq + Hash> Trail<S> {
         })
     }
 
-    /// Whether `state` is among those that [`first_repeat`](Self::first_repeat) has just passed.
-    #[cold]
-    pub(super) fn contains(&self, state: &S) -> bool {
-        self.chain_has(self.chain_of(state), state)
-    }
-
     /// Remembers the first `len` states, copying only what changed since the last time.
     #[cold]
     pub(super) fn bookmark(&mut self, len: usize) {
