@@ -135,11 +135,22 @@ fn owned_states(criterion: &mut Criterion, wheels: usize, pancakes: u8) {
     race_dijkstra(criterion, &work, (0..pancakes).collect(), flips, |_| false);
 }
 
+/// One line of states, where nothing can be batched and a plain hash of whole numbers does best.
+fn corridors(criterion: &mut Criterion, length: u32) {
+    let (next, is_goal) = (|&at: &u32| [at.saturating_sub(1), at + 1], |&at: &u32| at == length);
+    let work = format!("corridor of {length}");
+    race_bfs(criterion, &work, 0, next, is_goal);
+    race_dijkstra(criterion, &work, 0, |at| next(at).map(|to| (to, 1)), is_goal);
+}
+
 fn main() {
     let mut criterion = benches::criterion();
     for side in [10, 100, 1000] {
         grids(&mut criterion, side);
         random_graphs(&mut criterion, (side * side) as u64);
+    }
+    for length in [10, 100_000, 1_000_000] {
+        corridors(&mut criterion, length);
     }
     for (wheels, pancakes) in [(2, 5), (4, 7), (5, 9)] {
         owned_states(&mut criterion, wheels, pancakes);

@@ -1,7 +1,7 @@
 //! The entry point on GNU/Linux, in place of Rust's own.
 //!
 //! That one reads `/proc/self/maps` and sets up a second stack, to be able to name a stack overflow,
-//! which takes a tenth of a short run. Nothing here recurses deeply.
+//! which takes a twentieth of a short run. Nothing here recurses deeply.
 
 #![allow(unsafe_code)]
 
