@@ -37,6 +37,14 @@ pub trait Heuristic<P: StateSpace> {
     ) -> Option<PathCost<P>> {
         self.estimate(state)
     }
+
+    /// Whether A* may skip `state`, which it is about to expand at `cost`. The answer stays
+    /// shortest if another state that it expanded at no more cost can match each step from here.
+    /// It may ask twice about one state, so no state may dominate itself.
+    #[inline]
+    fn is_dominated(&mut self, _state: &P::State, _cost: PathCost<P>) -> bool {
+        false
+    }
 }
 
 impl<P: StateSpace, H: Heuristic<P>> Heuristic<P> for &mut H {
@@ -53,6 +61,11 @@ impl<P: StateSpace, H: Heuristic<P>> Heuristic<P> for &mut H {
         state: &P::State,
     ) -> Option<PathCost<P>> {
         H::estimate_after(self, before, step, state)
+    }
+
+    #[inline]
+    fn is_dominated(&mut self, state: &P::State, cost: PathCost<P>) -> bool {
+        H::is_dominated(self, state, cost)
     }
 }
 

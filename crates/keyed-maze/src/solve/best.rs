@@ -12,6 +12,7 @@ use super::{
     fallback::any_route,
     job::Job,
     locks::Locks,
+    rivals::Rivalry,
     space::{Floor, Relay, Solo, Stance, Terrain, Walkers},
     straight::without_detour,
     survey::Survey,
@@ -154,6 +155,7 @@ fn astar<S: Stance>(
     job: &mut Job,
 ) -> Result<Verdict, Reason> {
     let walkers = Walkers::<_, S>::new(terrain).expect("the stance was chosen to fit");
-    let query = walkers.query().guided_by(bounds).keep_path(job.keep_walk);
+    let rivalry = Rivalry::new(bounds, terrain.spot_count(), job.flood_limits().meter());
+    let query = walkers.query().guided_by(rivalry).keep_path(job.keep_walk);
     job.run_for(allowance, terrain, query.astar())
 }

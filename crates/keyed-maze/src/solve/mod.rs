@@ -9,6 +9,7 @@ mod job;
 pub(crate) mod locks;
 mod plain;
 mod regions;
+mod rivals;
 mod rows;
 pub mod space;
 mod straight;

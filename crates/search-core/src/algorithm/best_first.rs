@@ -397,7 +397,11 @@ where
             if work.stats.expanded >= until {
                 return Ok(None);
             }
-            self.expand(id, work, observer)?;
+            if O::OPTIMAL && self.frontier.is_dominated(id) {
+                self.pass();
+            } else {
+                self.expand(id, work, observer)?;
+            }
         }
         self.exhausted()?;
         Ok(Some(Verdict::NoPath))

@@ -92,6 +92,12 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Front
         self.find(state).filter(|&id| self.nodes()[id as usize].is_closed())
     }
 
+    #[inline(always)]
+    pub(super) fn is_dominated(&mut self, id: Id) -> bool {
+        let node = &self.scratch.searcher().nodes[id as usize];
+        self.heuristic.is_dominated(&node.state, node.cost)
+    }
+
     /// Whether the tables have left the cache.
     #[inline(always)]
     pub(super) fn is_large(&self) -> bool {

@@ -4,9 +4,10 @@ use search_core::Limits;
 
 use super::{
     super::{
-        bounds::Surveyor,
+        bounds::{Bounds, Surveyor},
         job::{Job, Watchers},
         locks::Locks,
+        rivals::Rivalry,
         space::{Contraction, Floor, Relay, Stance, Team, Walkers},
     },
     oracle::fewest_steps,
@@ -78,7 +79,7 @@ fn the_manhattan_distance_leads_straight_across_an_empty_floor() {
     }
 }
 
-/// The allowances are half as much again as each family takes, and far below a weaker solver's.
+/// The allowances leave each family some room, and are far below what weaker bounds would take.
 #[test]
 fn the_default_strategy_expands_few_states_on_every_family() {
     use Family::{Doors, Dungeon, Either, Open, Quadrants, Rooms, Shortcuts, Vault};
@@ -100,4 +101,21 @@ fn the_default_strategy_expands_few_states_on_every_family() {
         let expanded: u64 = (0..4).map(&mut solve).sum();
         assert!(expanded <= allowance, "{family:?} with {kinds} kinds: {expanded}");
     }
+}
+
+#[test]
+fn rivals_keep_keys_on_the_way_from_multiplying_the_states() {
+    // Each of ten keys can be taken or passed at no cost, and the search has no bound to go by.
+    let maze = grid(&[
+        "@a.b.c.d.e.f.g.h.i.j.....",
+        ".....................####",
+        "JIHGFEDCBA##############^",
+    ]);
+    let (floor, mut bounds) = (Floor::new(&maze), Bounds::default());
+    let walkers = Walkers::<_, Team>::new(&floor).unwrap();
+    let all = walkers.query().astar().run().unwrap();
+    let rivalry = Rivalry::new(&mut bounds, maze.cell_count(), Limits::default().meter());
+    let spared = walkers.query().guided_by(rivalry).astar().run().unwrap();
+    assert_eq!(spared.verdict, all.verdict);
+    assert!(10 * spared.stats.expanded < all.stats.expanded, "{spared:?} against {all:?}");
 }
