@@ -71,12 +71,10 @@ impl Explanation<'_> {
             |cells: &[Cell]| list(cells.iter().map(|&cell| maze.position(cell).to_string()), 8);
         write!(f, "Goal: ")?;
         match (maze.goal(), maze.exits()) {
-            (Goal::Exit, []) => write!(f, "reach an exit")?,
+            (goal @ Goal::Exit, []) => write!(f, "{goal}")?,
             (Goal::Exit, exit @ [_]) => write!(f, "reach the exit at {}", places(exit))?,
             (Goal::Exit, exits) => write!(f, "reach any of the exits at {}", places(exits))?,
-            (Goal::Keys, _) => {
-                write!(f, "collect one key of each kind ({} in all)", maze.all_keys().len())?;
-            }
+            (goal @ Goal::Keys, _) => write!(f, "{goal} ({} in all)", maze.all_keys().len())?,
         }
         write!(f, ", from {}", places(maze.starts()))?;
         writeln!(f, ", in a maze of {}x{} cells.", maze.rows(), maze.columns())?;

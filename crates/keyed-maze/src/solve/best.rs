@@ -155,7 +155,7 @@ fn astar<S: Stance>(
     job: &mut Job,
 ) -> Result<Verdict, Reason> {
     let walkers = Walkers::<_, S>::new(terrain).expect("the stance was chosen to fit");
-    let rivalry = Rivalry::new(bounds, terrain.spot_count(), job.flood_limits().meter());
+    let rivalry = Rivalry::new(bounds, terrain.spot_count(), job.new_meter());
     let query = walkers.query().guided_by(rivalry).keep_path(job.keep_walk);
     job.run_for(allowance, terrain, query.astar())
 }

@@ -59,6 +59,11 @@ impl<'j, 'w> Job<'j, 'w> {
         }
     }
 
+    /// A meter on the job's budget, for a table that keeps its own account.
+    pub(super) fn new_meter(&self) -> Meter {
+        self.limits.meter()
+    }
+
     /// Whether the memory budget has `bytes` to spare just now.
     pub(super) fn can_afford(&self, bytes: usize) -> bool {
         self.limits.meter().charge(bytes).is_ok()

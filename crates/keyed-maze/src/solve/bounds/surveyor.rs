@@ -154,7 +154,7 @@ impl<'s, T: Survey> Surveyor<'s, T> {
             }
             let spots = kinds.iter().map(|slot| self.copies(slot)).collect();
             let landmarks = self.landmarks(kinds.iter(), spots, job)?;
-            let meter = job.flood_limits().meter();
+            let meter = job.new_meter();
             let tour = Tour::new(landmarks, crew, to_exit, order.before_any(kinds), meter);
             shares.push(Share::Tour(Box::new(tour)));
         }
