@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
-use search_puzzles::ReadError;
+use puzzle_io::{ParseError, ReadError};
 use unicode_width::UnicodeWidthStr;
 
 use crate::output::{self, printable};
@@ -139,8 +139,27 @@ impl From<io::Error> for Failure {
     }
 }
 
-impl<E: Display> From<ReadError<E>> for Failure {
-    fn from(error: ReadError<E>) -> Self {
+impl<C: Display> From<ReadError<C>> for Failure {
+    fn from(error: ReadError<C>) -> Self {
+        match error {
+            ReadError::Io(error) => error.into(),
+            ReadError::LongLine { line } => {
+                Self::at_line(line, "the line is longer than any that the format has")
+            }
+            ReadError::Parse(error) => {
+                let ParseError { line, cause, excerpt, span, help, .. } = *error;
+                let mut failure = Self::at_line(line, cause).quoting(excerpt, span);
+                failure.0.help = help;
+                failure
+            }
+            other => Self::usage(other),
+        }
+    }
+}
+
+impl<E: Display> From<search_puzzles::ReadError<E>> for Failure {
+    fn from(error: search_puzzles::ReadError<E>) -> Self {
+        use search_puzzles::ReadError;
         match error {
             ReadError::Io(error) => error.into(),
             ReadError::LongLine { line } => {

@@ -51,40 +51,28 @@ const ALGORITHMS: &[Algorithm] = {
 const HEURISTICS: &[Heuristic] = &[Heuristic::Best, Heuristic::Manhattan, Heuristic::None];
 
 fn cases(mazes: impl Iterator<Item = Result<Maze, ReadError>> + Send + 'static) -> Cases {
-    Box::new(mazes.map(|maze| Ok(Box::new(maze?) as Box<dyn Case>)))
+    Box::new(mazes.map(|maze| Ok(Box::new(maze.map_err(with_help)?) as Box<dyn Case>)))
 }
 
-impl From<ReadError> for Failure {
-    fn from(error: ReadError) -> Self {
-        let error = match error {
-            ReadError::Io(error) => return error.into(),
-            ReadError::Parse(error) => *error,
-            other => return Failure::usage(other),
-        };
-        let has_commas = error.text().contains([',', ';']);
-        let failure = Self::at_line(error.line, error.cause).quoting(error.excerpt, error.span);
-        let help = match error.cause {
-            Cause::NotANumber { .. } if has_commas => {
-                "in the format edges, spaces part the numbers"
-            }
-            Cause::UnknownSymbol { symbol: ' ', .. } => {
-                "if spaces are floor, add --legend floor=space"
-            }
-            Cause::UnknownSymbol { symbol: '\0' | '\u{fffd}', .. } => {
-                "this is not UTF-8 text, nor UTF-16 with a byte-order mark"
-            }
-            Cause::UnknownSymbol { .. } | Cause::Maze(BuildError::NoStart) => {
-                "a grid has # walls, . floor, @ starts, ^ exits, a-z keys and A-Z doors; \
+/// Adds the options that may mend a fault.
+fn with_help(error: ReadError) -> ReadError {
+    let ReadError::Parse(fault) = &error else { return error };
+    let has_commas = fault.text().contains([',', ';']);
+    let help = match fault.cause {
+        Cause::NotANumber { .. } if has_commas => "in the format edges, spaces part the numbers",
+        Cause::UnknownSymbol { symbol: ' ', .. } => "if spaces are floor, add --legend floor=space",
+        Cause::UnknownSymbol { symbol: '\0' | '\u{fffd}', .. } => {
+            "this is not UTF-8 text, nor UTF-16 with a byte-order mark"
+        }
+        Cause::UnknownSymbol { .. } | Cause::Maze(BuildError::NoStart) => {
+            "a grid has # walls, . floor, @ starts, ^ exits, a-z keys and A-Z doors; \
                  name other symbols as in --legend start=S,exit=E"
-            }
-            Cause::Maze(BuildError::NoGoal) => {
-                "if the exit is not ^, name it as in --legend exit=E"
-            }
-            Cause::Maze(BuildError::SeveralRobotsToExit) => "to collect the keys, add --goal keys",
-            _ => return failure,
-        };
-        failure.help(help)
-    }
+        }
+        Cause::Maze(BuildError::NoGoal) => "if the exit is not ^, name it as in --legend exit=E",
+        Cause::Maze(BuildError::SeveralRobotsToExit) => "to collect the keys, add --goal keys",
+        _ => return error,
+    };
+    error.help(help)
 }
 
 impl Case for Maze {

@@ -2,7 +2,9 @@
 
 use std::io::Read;
 
-use super::error::{Cause, Line, ReadError};
+use puzzle_io::Line;
+
+use super::error::{Cause, ReadError};
 use super::numbers::Numbers;
 use crate::{Maze, MazeBuilder, Position};
 

@@ -2,13 +2,13 @@
 
 use std::io::Read;
 
-use super::error::{Cause, Line, ReadError};
+use puzzle_io::{Line, Lines, trim, trim_except};
+
+use super::error::{Cause, ReadError};
 use super::headings::{is_caption, size_line};
 use super::json_rows;
 use super::legend::Legend;
-use super::lines::Lines;
 use super::map::{Alphabet, Map};
-use super::source::{trim, trim_except};
 use crate::{Goal, Maze};
 
 /// How to read a grid.
@@ -40,7 +40,9 @@ impl<R: Read> GridReader<R> {
     /// A reader of `input`, which needs no buffer of its own.
     pub fn new(input: R, options: GridOptions) -> Self {
         let alphabet = Alphabet::new(&options.legend);
-        Self { lines: Lines::new(input), alphabet, options, any_case: false, stopped: false }
+        // Enough for the largest maze on one line, as a JSON array of one-cell rows.
+        let lines = Lines::new(input).longest(5 * Maze::MAX_CELLS);
+        Self { lines, alphabet, options, any_case: false, stopped: false }
     }
 
     fn read(&mut self) -> Result<Option<Maze>, ReadError> {
@@ -62,7 +64,7 @@ impl<R: Read> GridReader<R> {
         // Lines of spaces above a map, which are rows only if they turn out to be as wide as it.
         let mut spaces_above = Vec::new();
 
-        while let Some(line) = self.lines.next()? {
+        while let Some(line) = self.lines.next_line()? {
             let bare = trim(line.text);
             let text = trim_except(line.text, |blank| spaces_are_cells && blank == b" ");
             let row = Line { text, ..line };
@@ -98,7 +100,7 @@ impl<R: Read> GridReader<R> {
                 let opening = line.number;
                 let mut closed = json_rows::scan(Line { text: bare, ..line }, rest, &mut push)?;
                 while !closed {
-                    let Some(line) = self.lines.next()? else {
+                    let Some(line) = self.lines.next_line()? else {
                         let cause = Cause::BadJson { expected: "a closing `]`" };
                         return Err(Line { number: opening, text: b"[" }.fault(cause));
                     };

@@ -1,6 +1,6 @@
 //! The lines that stand above a maze, and what they tell of its format.
 
-use super::source::{leading_blank, trim};
+use puzzle_io::{parse, trim, words};
 
 /// Tells from the head of an input whether it is a `grid` and not `edges`: whether its first line,
 /// after any size line, is more than numbers, even mistyped ones. `None` if `head` ends before that shows.
@@ -37,18 +37,10 @@ pub(super) fn is_caption(line: &[u8]) -> bool {
         .any(|start| line.starts_with(start.as_bytes()))
 }
 
-fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        text = trim(text);
-        let length = (0..text.len()).take_while(|&i| leading_blank(&text[i..]).is_none()).count();
-        text.split_off(..length).filter(|word| !word.is_empty())
-    })
-}
-
 /// The rows and columns of a line that holds two numbers and nothing else.
 pub(super) fn size_line(line: &[u8]) -> Option<[u32; 2]> {
     line.first().filter(|first| first.is_ascii_digit())?;
-    let mut numbers = words(line).map(|word| str::from_utf8(word).ok()?.parse().ok());
+    let mut numbers = words(line).map(parse);
     let size = [numbers.next()??, numbers.next()??];
     numbers.next().is_none().then_some(size)
 }

@@ -2,8 +2,9 @@
 //!
 //! The array is scanned line by line, so that a faulty row is reported with its own line.
 
-use super::error::{Cause, Line, ReadError};
-use super::source::trim;
+use puzzle_io::{Line, trim};
+
+use super::error::{Cause, ReadError};
 
 /// What follows the `[` of a line that opens an array, perhaps after `grid =` or `Input: grid =`.
 #[inline]

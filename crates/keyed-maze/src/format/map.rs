@@ -1,8 +1,9 @@
 //! Turns the rows of one ASCII map into a maze.
 
+use puzzle_io::{KeptLine, Line};
 use wide::u8x16;
 
-use super::error::{Cause, Line, ReadError};
+use super::error::{Cause, ReadError};
 use super::grid::GridOptions;
 use super::legend::{Legend, Symbol};
 use crate::{BuildError, Gate, Goal, Maze, MazeBuilder, Position};
@@ -37,23 +38,6 @@ impl Alphabet {
     }
 }
 
-/// A copy of a line, for a fault that shows only once the maze is complete.
-#[derive(Default)]
-struct KeptLine {
-    number: u64,
-    text: Vec<u8>,
-}
-
-impl KeptLine {
-    fn of(line: Line<'_>) -> Self {
-        Self { number: line.number, text: line.text.to_vec() }
-    }
-
-    fn fault(&self, cause: impl Into<Cause>) -> ReadError {
-        Line { number: self.number, text: &self.text }.fault(cause)
-    }
-}
-
 /// The part of a map that has been read.
 #[derive(Default)]
 pub(super) struct Map {
@@ -74,7 +58,7 @@ impl Map {
     pub(super) fn sized(size: [u32; 2], line: Line<'_>) -> Result<Self, ReadError> {
         MazeBuilder::new(size[0], size[1]).map_err(|error| line.fault(error))?;
         let size = Some(size.map(|count| count as usize));
-        Ok(Self { size, heading: KeptLine::of(line), ..Self::default() })
+        Ok(Self { size, heading: KeptLine::from(line), ..Self::default() })
     }
 
     pub(super) fn is_sized(&self) -> bool {
@@ -97,7 +81,7 @@ impl Map {
 
     pub(super) fn push_row(&mut self, row: Line<'_>, alphabet: &Alphabet) -> Result<(), ReadError> {
         if !self.has_rows() && !self.is_sized() {
-            self.heading = KeptLine::of(row);
+            self.heading = KeptLine::from(row);
         }
         let before = self.tiles.len();
         if row.text.is_ascii() {
@@ -186,7 +170,7 @@ impl Map {
             }
             Some(Symbol::Start) => {
                 self.starts.push(position);
-                self.last_start = KeptLine::of(row);
+                self.last_start = KeptLine::from(row);
             }
             Some(mark) => self.marks.push((position, mark)),
         }
@@ -201,19 +185,19 @@ impl Map {
         let [rows, columns] = self.size.unwrap_or([self.widths.len(), self.widest]);
         if rows != self.widths.len() {
             let cause = Cause::WrongRows { expected: rows, found: self.widths.len() };
-            return Err(self.heading.fault(cause));
+            return Err(self.heading.line().fault(cause));
         }
         if self.tiles.len() < rows * columns {
             let wall = alphabet.space() == Some(Symbol::Wall);
             self.pad(columns, if wall { Gate::WALL } else { Gate::OPEN });
         }
         if options.split_start && !self.starts.is_empty() {
-            self.split_start(rows, columns).map_err(|cause| self.last_start.fault(cause))?;
+            self.split_start(rows, columns).map_err(|cause| self.last_start.line().fault(cause))?;
         }
         let goal = options.goal.or(options.legend.names(Symbol::Exit).then_some(Goal::Exit));
         self.build(rows as u32, columns as u32, goal).map_err(|error| match error {
-            BuildError::SeveralRobotsToExit => self.last_start.fault(error),
-            _ => self.heading.fault(error),
+            BuildError::SeveralRobotsToExit => self.last_start.line().fault(error),
+            _ => self.heading.line().fault(error),
         })
     }
 

@@ -20,11 +20,9 @@ mod grid;
 mod headings;
 mod json_rows;
 mod legend;
-mod lines;
 mod map;
 mod numbers;
 mod scan;
-mod source;
 mod write;
 
 pub use edges::EdgesReader;

@@ -2,12 +2,13 @@
 
 use std::io::{self, Read};
 
-use super::error::{CONTEXT, Cause, Line, ReadError};
+use puzzle_io::{Line, Window, leading_blank};
+
+use super::error::{Cause, ReadError};
 use super::scan::Scan;
-use super::source::{Source, leading_blank};
 
 pub(super) struct Numbers<R> {
-    source: Source<R>,
+    window: Window<R>,
     scan: Box<Scan>,
     /// Line ends that have left the window. The rest are counted only for an error.
     lines_dropped: u64,
@@ -18,7 +19,7 @@ pub(super) struct Numbers<R> {
 impl<R: Read> Numbers<R> {
     pub(super) fn new(input: R) -> Self {
         Self {
-            source: Source::new(input),
+            window: Window::new(input),
             scan: Box::new(Scan::new()),
             lines_dropped: 0,
             last_seen: None,
@@ -34,7 +35,11 @@ impl<R: Read> Numbers<R> {
         mut take: impl FnMut([u32; N]) -> Result<(), Cause>,
     ) -> Result<(), ReadError> {
         while count > 0 {
-            self.scan.run(self.source.bytes(), self.source.at, (count as usize).saturating_mul(N));
+            self.scan.run(
+                self.window.bytes(),
+                self.window.position(),
+                (count as usize).saturating_mul(N),
+            );
             let (mut outcome, mut scanned) = (Ok(()), 0);
             for (record, end) in self.scan.records().take(count as usize) {
                 (outcome, scanned) = (take(record), end);
@@ -43,7 +48,7 @@ impl<R: Read> Numbers<R> {
                     break;
                 }
             }
-            self.source.at += scanned;
+            self.window.consume(scanned);
             if scanned == 0 {
                 outcome = take(self.record(names)?);
                 count -= 1;
@@ -70,13 +75,13 @@ impl<R: Read> Numbers<R> {
         self.last_seen = None;
         let (mut skipped, mut in_fence) = (0, false);
         loop {
-            while let rest @ [first, ..] = &self.source.unread()[skipped..] {
+            while let rest @ [first, ..] = &self.window.unread()[skipped..] {
                 in_fence = *first == b'`' || in_fence && first.is_ascii_alphabetic();
                 let Some(length) = leading_blank(rest).or(in_fence.then_some(1)) else { break };
                 skipped += length;
             }
-            if begins_whole_character(&self.source.unread()[skipped..]) {
-                self.source.at += skipped;
+            if begins_whole_character(&self.window.unread()[skipped..]) {
+                self.window.consume(skipped);
                 return Ok(true);
             }
             // Should nothing follow, the fault lies with the last number and not with the blanks.
@@ -84,9 +89,9 @@ impl<R: Read> Numbers<R> {
                 let (line, end) = self.line();
                 self.last_seen = Some((line.number, line.text[..end].to_vec()));
             }
-            self.source.at += std::mem::take(&mut skipped);
+            self.window.consume(std::mem::take(&mut skipped));
             if !self.refill()? {
-                return Ok(!self.source.unread().is_empty());
+                return Ok(!self.window.unread().is_empty());
             }
         }
     }
@@ -98,7 +103,7 @@ impl<R: Read> Numbers<R> {
         }
         let (mut value, mut length) = (0u64, 0);
         loop {
-            let rest = &self.source.unread()[length..];
+            let rest = &self.window.unread()[length..];
             let whole = begins_whole_character(rest);
             match rest.first().copied() {
                 Some(digit @ b'0'..=b'9') if value <= u32::MAX.into() => {
@@ -113,10 +118,10 @@ impl<R: Read> Numbers<R> {
                 }
             }
         }
-        let rest = &self.source.unread()[length..];
+        let rest = &self.window.unread()[length..];
         match u32::try_from(value) {
             Ok(value) if rest.is_empty() || leading_blank(rest).is_some() => {
-                self.source.at += length;
+                self.window.consume(length);
                 Ok(value)
             }
             _ => {
@@ -142,18 +147,18 @@ impl<R: Read> Numbers<R> {
 
     /// The text round the reading position, within its line, and that position in it.
     fn line(&self) -> (Line<'_>, usize) {
-        let (bytes, at) = (self.source.bytes(), self.source.at);
+        let (bytes, at) = (self.window.bytes(), self.window.position());
         let in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
-        let before = bytes[..at].iter().rev().take(2 * CONTEXT).take_while(in_line).count();
-        let after = bytes[at..].iter().take(2 * CONTEXT).take_while(in_line).count();
+        let before = bytes[..at].iter().rev().take(2 * Line::CONTEXT).take_while(in_line).count();
+        let after = bytes[at..].iter().take(2 * Line::CONTEXT).take_while(in_line).count();
         let number = 1 + self.lines_dropped + count_lines(&bytes[..at]);
         (Line { number, text: &bytes[at - before..at + after] }, before)
     }
 
     fn refill(&mut self) -> io::Result<bool> {
-        let done = self.source.at.saturating_sub(2 * CONTEXT);
-        self.lines_dropped += count_lines(&self.source.bytes()[..done]);
-        self.source.refill(done)
+        let done = self.window.position().saturating_sub(2 * Line::CONTEXT);
+        self.lines_dropped += count_lines(&self.window.bytes()[..done]);
+        self.window.refill(done)
     }
 }
 
