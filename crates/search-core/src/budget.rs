@@ -130,15 +130,11 @@ impl fmt::Debug for MemoryBudget {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Meter, Reason};
+    use crate::{Limits, Reason};
 
     #[test]
     fn branches_share_every_byte_and_no_more() {
-        let meter = |budget| {
-            let mut meter = Meter::default();
-            meter.set_budget(Some(budget));
-            meter
-        };
+        let meter = |budget| Limits { memory: Some(budget), ..Limits::default() }.meter();
         for bytes in [1000, 3 * MOST_SPARE] {
             let root = MemoryBudget::new(bytes);
             let [mut first, mut second] = [root.branch(), root.branch()].map(meter);

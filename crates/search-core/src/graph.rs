@@ -51,7 +51,9 @@ where
     fn successors(&self, &node: &G::NodeId, mut emit: impl FnMut(G::EdgeId, G::NodeId, C)) {
         let mut cost = self.cost.borrow_mut();
         for edge in self.graph.edges(node) {
-            emit(edge.id(), edge.target(), cost(edge));
+            // Under an adapter, a `MatrixGraph` lists its incoming edges with their ends swapped.
+            let next = if edge.target() == node { edge.source() } else { edge.target() };
+            emit(edge.id(), next, cost(edge));
         }
     }
 }

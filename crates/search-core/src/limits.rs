@@ -64,7 +64,7 @@ impl Limits {
     /// A meter on this memory budget, for tables that a puzzle keeps beside the search.
     pub fn meter(&self) -> Meter {
         let mut meter = Meter::default();
-        meter.set_budget(self.memory.clone());
+        meter.set_limits(self);
         meter
     }
 

@@ -2,9 +2,12 @@
 
 use std::collections::TryReserveError;
 
-use crate::{MemoryBudget, Reason, hardware};
+use crate::{Limits, Reason, hardware};
 
-/// One holder's share of a [`MemoryBudget`], handed back when the meter is dropped.
+/// From this size, Linux's allocators grow a block by remapping its pages, and make no copy.
+const REMAPPED_BYTES: usize = 1 << 20;
+
+/// One holder's share of a [`MemoryBudget`](crate::MemoryBudget), handed back when the meter is dropped.
 ///
 /// Every search has one. A puzzle can charge its own tables to the same budget with another.
 ///
@@ -18,7 +21,7 @@ use crate::{MemoryBudget, Reason, hardware};
 /// ```
 #[derive(Debug, Default)]
 pub struct Meter {
-    budget: Option<MemoryBudget>,
+    limits: Limits,
     held: usize,
     peak: usize,
 }
@@ -33,7 +36,7 @@ impl Meter {
         if bytes == 0 {
             return Ok(());
         }
-        if self.budget.as_ref().is_some_and(|budget| !budget.take(bytes)) {
+        if self.limits.memory.as_ref().is_some_and(|budget| !budget.take(bytes)) {
             return Err(Reason::Memory);
         }
         self.held = self.held.saturating_add(bytes);
@@ -42,7 +45,7 @@ impl Meter {
     }
 
     /// Makes room for `additional` more items in `table`, all of whose growth this meter has paid
-    /// for. The old and the new allocation count together while it moves.
+    /// for. If growing takes a copy, the old and the new allocation count together meanwhile.
     ///
     /// # Errors
     /// [`Reason::Memory`] if the budget or the allocator refuses. The table is then unchanged.
@@ -61,14 +64,22 @@ impl Meter {
 
     #[cold]
     fn grow<T>(&mut self, table: &mut Vec<T>, additional: usize) -> Result<(), Reason> {
-        // Small tables leap, to move seldom. Large ones creep, to waste little.
-        let roomy = match bytes_of(table) {
+        // Small tables grow fast, to move seldom. Large ones grow slowly, to waste little.
+        let mut step = match bytes_of(table) {
             0 => 2048 / size_of::<T>().max(8),
-            1..0x1_0000 => table.capacity() * 4,
-            0x1_0000..0x40_0000 => table.capacity() * 2,
-            _ => table.capacity() + table.capacity() / 4,
+            1..0x1_0000 => table.capacity() * 3,
+            0x1_0000..0x40_0000 => table.capacity(),
+            _ => table.capacity() / 4,
         };
-        self.set_capacity(table, roomy.max(table.len().saturating_add(additional)))
+        let needed = table.len().saturating_add(additional);
+        // Near the limit, smaller steps use what is left.
+        loop {
+            let grown = self.set_capacity(table, needed.max(table.capacity() + step));
+            step /= 2;
+            if grown.is_ok() || step <= table.capacity() / 64 {
+                return grown;
+            }
+        }
     }
 
     /// Raises the capacity of `table` to `capacity`.
@@ -81,10 +92,60 @@ impl Meter {
             return Ok(());
         }
         let (old, new) = (bytes_of(table), capacity.saturating_mul(size_of::<T>()));
-        self.allocate(new, || table.try_reserve_exact(capacity - table.len()))?;
-        self.release(old);
+        let kept = if is_remapped(table) { old } else { 0 };
+        self.allocate(new - kept, || table.try_reserve_exact(capacity - table.len()))?;
+        self.release(old - kept);
         hardware::prefer_huge_pages(table);
         Ok(())
+    }
+
+    /// Makes room for `additional` items in `arena` and, by `reserve`, in its index, and tells how
+    /// many fit both. If memory is short, the index gets the arena's spare capacity.
+    #[inline(always)]
+    pub(crate) fn reserve_indexed<T>(
+        &mut self,
+        arena: &mut Vec<T>,
+        additional: usize,
+        mut reserve: impl FnMut(&[T], &mut Self) -> Result<usize, Reason>,
+    ) -> Result<usize, Reason> {
+        loop {
+            match reserve(arena, self) {
+                Err(Reason::Memory) if self.shrink(arena, additional) => {}
+                Err(reason) => return Err(reason),
+                Ok(room) => {
+                    return self.reserve(arena, additional).map(|()| room.min(spare(arena)));
+                }
+            }
+        }
+    }
+
+    /// Leaves `table` room for only `additional` items, if that takes no copy and frees something.
+    #[cold]
+    fn shrink<T>(&mut self, table: &mut Vec<T>, additional: usize) -> bool {
+        let old = bytes_of(table);
+        if is_remapped(table) {
+            table.shrink_to(table.len().saturating_add(additional));
+            self.release(old - bytes_of(table));
+        }
+        bytes_of(table) < old
+    }
+
+    /// Empties `table`, and raises its capacity to `capacity`. The old allocation is freed before
+    /// the new one is touched, so the two never count together.
+    pub(crate) fn renew<T>(&mut self, table: &mut Vec<T>, capacity: usize) -> Result<(), Reason> {
+        if let Some(more @ 1..) = capacity.checked_sub(table.capacity()) {
+            let mut larger = Vec::new();
+            self.allocate(more * size_of::<T>(), || larger.try_reserve_exact(capacity))?;
+            hardware::prefer_huge_pages(&larger);
+            *table = larger;
+        }
+        table.clear();
+        Ok(())
+    }
+
+    /// [`Limits::check`], for a table that takes long to grow.
+    pub(crate) fn check(&self) -> Result<(), Reason> {
+        self.limits.check()
     }
 
     /// Charges for an allocation that cannot be made to fail gently, and tries it beforehand.
@@ -115,8 +176,8 @@ impl Meter {
     }
 
     /// Counts `bytes` that are allocated already, whatever the budget says.
-    pub(crate) fn adopt(&mut self, bytes: usize) {
-        if let Some(budget) = self.budget.as_ref().filter(|_| bytes > 0) {
+    pub fn adopt(&mut self, bytes: usize) {
+        if let Some(budget) = self.limits.memory.as_ref().filter(|_| bytes > 0) {
             budget.overdraw(bytes);
         }
         self.held += bytes;
@@ -126,17 +187,17 @@ impl Meter {
     #[inline]
     pub(crate) fn release(&mut self, bytes: usize) {
         let bytes = bytes.min(self.held);
-        if let Some(budget) = self.budget.as_ref().filter(|_| bytes > 0) {
+        if let Some(budget) = self.limits.memory.as_ref().filter(|_| bytes > 0) {
             budget.give(bytes);
         }
         self.held -= bytes;
     }
 
-    /// Moves what is held over to `budget`.
-    pub(crate) fn set_budget(&mut self, budget: Option<MemoryBudget>) {
+    /// Moves what is held over to the budget of `limits`.
+    pub(crate) fn set_limits(&mut self, limits: &Limits) {
         let held = self.held;
         self.release(held);
-        self.budget = budget;
+        self.limits = limits.clone();
         self.adopt(held);
     }
 }
@@ -145,6 +206,14 @@ impl Drop for Meter {
     fn drop(&mut self) {
         self.release(self.held);
     }
+}
+
+/// Whether `table` changes its capacity without a copy.
+fn is_remapped<T>(table: &Vec<T>) -> bool {
+    // `realloc` guarantees no greater alignment, so Rust copies a table that needs one.
+    cfg!(target_os = "linux")
+        && bytes_of(table) >= REMAPPED_BYTES
+        && align_of::<T>() <= 2 * size_of::<usize>()
 }
 
 /// The size of a table's allocation.

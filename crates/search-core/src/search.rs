@@ -133,7 +133,7 @@ impl<A: Algorithm> Search<A> {
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
     pub fn set_limits(&mut self, limits: Limits) {
-        self.work.meter.set_budget(limits.memory.clone());
+        self.work.meter.set_limits(&limits);
         self.limits = limits;
     }
 

@@ -9,7 +9,7 @@ use sweep::Sweep;
 use super::{Advanced, Algorithm, Work, is_plain, pending::Pending};
 use crate::{
     Goal, Meter, Observer, Path, Reason, Scratch, Searcher, Solution, StateSpace, Unit, Verdict,
-    hardware::prefetch, memory::spare, query::Problem, store::Store,
+    hardware::prefetch, query::Problem, store::Store,
 };
 
 /// The successors that make a batch in a large store, so that their lookups overlap.
@@ -82,9 +82,8 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
     #[inline]
     fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<usize, Reason> {
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
-        let in_store = store.reserve_marks(states, additional, meter)?;
-        meter.reserve(states, additional)?;
-        let room = in_store.min(spare(states)).min(STRIDE).max(additional);
+        let index = |states: &[_], meter: &mut _| store.reserve_marks(states, additional, meter);
+        let room = meter.reserve_indexed(states, additional, index)?.min(STRIDE).max(additional);
         if self.problem.keep_path {
             self.lineage.reserve(states.len() + room, meter)?;
         }

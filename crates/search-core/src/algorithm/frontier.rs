@@ -6,7 +6,6 @@ use super::{Node, Order};
 use crate::{
     Cost, Heuristic, InvalidCost, Meter, PathCost, Reason, Scratch, Searcher, StateSpace,
     cost::{checked_estimate, keep_least},
-    memory::spare,
     queue::Queue,
     store::{Id, Store},
 };
@@ -120,10 +119,10 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Front
     #[inline(never)]
     fn make_room(&mut self, arrivals: usize, meter: &mut Meter) -> Result<(), Reason> {
         let Searcher { store, nodes, queues, .. } = self.scratch.searcher_mut();
-        let in_store = store.reserve(nodes, arrivals, meter)?;
-        meter.reserve(nodes, arrivals)?;
+        let index = |nodes: &[_], meter: &mut Meter| store.reserve(nodes, arrivals, meter);
+        let in_store = meter.reserve_indexed(nodes, arrivals, index)?;
         let in_queue = O::Queue::of(queues).reserve(arrivals, meter)?;
-        self.room = in_store.min(spare(nodes)).min(in_queue);
+        self.room = in_store.min(in_queue);
         Ok(())
     }
 

@@ -209,8 +209,8 @@ impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
             // Otherwise a table that stays nearly full would be rebuilt over and over.
             additional = additional.max(self.len() / 4);
         }
-        self.store.reserve(&self.states, additional, &mut self.meter)?;
-        self.meter.reserve(&mut self.states, additional)
+        let index = |states: &[S], meter: &mut _| self.store.reserve(states, additional, meter);
+        self.meter.reserve_indexed(&mut self.states, additional, index).map(drop)
     }
 
     /// Deals the successors of the next few waiting states to the batches.

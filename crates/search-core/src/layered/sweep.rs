@@ -24,6 +24,12 @@ const SHARDS: usize = 16;
 /// The successors of a round: of a single shard, and of each of many.
 const SMALL_ROUND: u64 = 1 << 8;
 const LARGE_ROUND: u64 = 1 << 14;
+/// A round's batches are charged only once they are full. So a process generates no more than this
+/// many successors in a round, or one for every `STATES_A_SUCCESSOR` states that it holds.
+const LARGEST_ROUND: u64 = 1 << 18;
+const STATES_A_SUCCESSOR: u64 = 32;
+/// The batches between a process's shards grow with the square of their number.
+const MOST_THREADS: usize = 256;
 /// The successors that one shard should have for another in a round, however many there are.
 const BATCH: u64 = 128;
 /// The rounds that a process may run ahead of its peers, which hides the network's delay and their
@@ -156,7 +162,13 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
     fn round(&mut self, allowance: u64, width: u64) -> Tally {
         let Layered { problem, limits, spread, .. } = &mut self.search;
         let shards = (self.shards.len() * self.seat.processes) as u64;
-        let successors = if self.split { LARGE_ROUND.max(shards * BATCH) } else { SMALL_ROUND };
+        let successors = if self.split {
+            let held = self.shards.iter().map(|shard| shard.len() as u64).sum::<u64>();
+            let most = LARGEST_ROUND.max(held / STATES_A_SUCCESSOR) / self.shards.len() as u64;
+            LARGE_ROUND.max(shards * BATCH).min(most)
+        } else {
+            SMALL_ROUND
+        };
         let step = Step { limits, successors, allowance, round: self.rounds };
         self.rounds += 1;
         let mut tally = Tally { halt: self.halt, ..Tally::default() };
@@ -256,6 +268,7 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
         if *threads == 0 {
             *threads = available_parallelism().map_or(1, NonZero::get);
         }
+        *threads = MOST_THREADS.min(*threads);
         let local = SHARDS.div_ceil(*processes).next_multiple_of(*threads);
         let (first, all) = (*process * local, *processes * local);
         let mut parts: Vec<_> =

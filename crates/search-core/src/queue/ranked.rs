@@ -189,14 +189,10 @@ impl<C: Cost> Queue<C> for Ranked<C> {
 
     #[cold]
     fn tune(&mut self, meter: &mut Meter) -> Result<(), Reason> {
-        // A refusal must leave the order as it was, so nothing moves until all is allocated.
+        // After a refusal all entries wait in the heap, and the next call starts over from them.
         let len = self.len();
         let most_buckets = (4 * len).next_power_of_two().max(FIRST_RING);
-        self.ring.reserve(most_buckets, meter)?;
         self.heap.reserve(self.ring.len(), meter)?;
-        self.stacks.reserve_afresh(len, meter)?;
-        self.lists.reserve_afresh(len, meter)?;
-
         let mut entries = self.heap.take_entries();
         while let Some(entry) = self.pop_from_ring_if(|_, _| true) {
             entries.push(entry);
@@ -217,7 +213,16 @@ impl<C: Cost> Queue<C> for Ranked<C> {
         let shift = window_bits.saturating_sub(most_buckets.ilog2());
         let has_ties = self.tie_shift.is_some() && window_bits + TIE_BITS <= most_buckets.ilog2();
         let tie_bits = if has_ties { TIE_BITS } else { 0 };
-        self.lay_out((1 << (window_bits - shift + tie_bits)).max(FIRST_RING), shift, tie_bits);
+        let buckets = (1 << (window_bits - shift + tie_bits)).max(FIRST_RING);
+        let reserved = self.ring.reserve(buckets, meter).and_then(|()| match shift {
+            0 => self.stacks.reserve_afresh(len, buckets, meter),
+            _ => self.lists.reserve_afresh(len, meter),
+        });
+        if reserved.is_err() {
+            self.heap = Heap::from(entries);
+            return reserved;
+        }
+        self.lay_out(buckets, shift, tie_bits);
         self.patience = (2 * self.patience).min(PATIENCE.1);
 
         // From the greatest key down, each entry goes on top of its bucket.

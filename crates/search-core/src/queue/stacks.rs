@@ -29,13 +29,15 @@ impl Stacks {
         Ok(spare(&self.words) / CHUNK as usize)
     }
 
-    /// Makes room for `pushes` that follow a [`clear`](Self::clear).
+    /// Makes room for `pushes` onto up to `stacks` stacks, after a [`clear`](Self::clear).
     pub(super) fn reserve_afresh(
         &mut self,
         pushes: usize,
+        stacks: usize,
         meter: &mut Meter,
     ) -> Result<(), Reason> {
-        let additional = (pushes * CHUNK as usize).saturating_sub(self.words.len());
+        let chunks = pushes.min(stacks + pushes / (CHUNK as usize - 1));
+        let additional = (chunks * CHUNK as usize).saturating_sub(self.words.len());
         meter.reserve(&mut self.words, additional)
     }
 

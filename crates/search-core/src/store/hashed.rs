@@ -1,10 +1,15 @@
 //! The store for any state: an open-addressed table of 32-bit slots.
+//!
+//! A full table is dropped, and a larger one is rebuilt from the arena. That takes seconds for a
+//! large search, so it goes in steps: a deadline stops it between two, and `reserve` resumes it.
 
 use std::{
     borrow::Borrow,
     hash::{BuildHasher, Hash},
     marker::PhantomData,
     mem::needs_drop,
+    ops::Range,
+    sync::OnceLock,
 };
 
 use foldhash::fast::FixedState;
@@ -24,6 +29,8 @@ const FIRST_SLOTS: usize = 1024;
 const SMALL_TABLE: usize = 1 << 14;
 /// The size from which memory matters more than short probes.
 const HUGE_TABLE: usize = 1 << 21;
+/// The groups to clear, or the states to enter, between two checks of the deadline.
+const REBUILD_STEP: usize = 1 << 15;
 
 /// How many states a table takes before it must grow.
 fn room_in(slots: usize) -> usize {
@@ -51,7 +58,18 @@ pub struct Hashed<S> {
     room: usize,
     /// How many such stores share the cache.
     parts: usize,
+    /// A rebuild that a limit has stopped.
+    stopped: Option<Box<Rebuild<S>>>,
     state: PhantomData<fn(&S)>,
+}
+
+/// How far a rebuild has come.
+struct Rebuild<S> {
+    slots: usize,
+    /// The number of states that are back in the table.
+    entered: usize,
+    /// A table of the others, if a stopped search is asked about its states.
+    rest: OnceLock<Option<Hashed<S>>>,
 }
 
 impl<S> Hashed<S> {
@@ -61,8 +79,8 @@ impl<S> Hashed<S> {
 
     /// One of `parts` stores that hold a search's states between them.
     pub(crate) fn part_of(parts: usize) -> Self {
-        let (groups, hashes) = (Vec::new(), Vec::new());
-        Self { groups, hashes, id_bits: 0, home_bits: 0, room: 0, parts, state: PhantomData }
+        let (groups, hashes, state) = (Vec::new(), Vec::new(), PhantomData);
+        Self { groups, hashes, id_bits: 0, home_bits: 0, room: 0, parts, stopped: None, state }
     }
 
     /// How many states fit before the table is rebuilt.
@@ -75,7 +93,7 @@ impl<S> Hashed<S> {
     pub(crate) fn discard(&mut self, count: usize) {
         self.hashes.drain(..count.min(self.hashes.len()));
         self.groups.clear();
-        self.room = 0;
+        (self.room, self.stopped) = (0, None);
     }
 
     #[inline(always)]
@@ -144,31 +162,63 @@ impl<S: Eq + Hash> Hashed<S> {
         meter: &mut Meter,
     ) -> Result<(), Reason> {
         let most = arena.len() + ids_left(arena.len(), additional)?;
-        let room = |slots: usize| room_in(slots * self.parts) / self.parts;
-        let mut slots = (self.groups.len() * LANES).max(FIRST_SLOTS);
-        while room(slots) < arena.len() + additional {
-            slots *= if slots * self.parts < SMALL_TABLE { 4 } else { 2 };
+        let parts = self.parts;
+        let room = |slots: usize| room_in(slots * parts) / parts;
+        let (mut slots, mut entered) = match &self.stopped {
+            Some(stopped) => (stopped.slots, stopped.entered),
+            None => ((self.groups.len() * LANES).max(FIRST_SLOTS), 0),
+        };
+        if self.stopped.is_none() || room(slots) < arena.len() + additional {
+            while room(slots) < arena.len() + additional {
+                slots *= if slots * parts < SMALL_TABLE { 4 } else { 2 };
+            }
+            meter.renew(&mut self.groups, slots / LANES)?;
+            (self.room, entered) = (0, 0);
+            self.id_bits = (slots - 1) as u32 & !USED;
+            self.home_bits = slots - if slots * parts <= SMALL_TABLE { 1 } else { LANES };
         }
-        if slots / LANES > self.groups.capacity() {
-            // The arena can rebuild the table, so the old one goes before the new one is touched.
-            let mut larger = Vec::new();
-            meter.set_capacity(&mut larger, slots / LANES)?;
-            meter.release(bytes_of(&self.groups));
-            self.groups = larger;
+        self.stopped = None;
+        loop {
+            let cleared = (self.groups.len() + REBUILD_STEP).min(slots / LANES);
+            self.groups.resize(cleared, Lanes::default());
+            if cleared == slots / LANES {
+                let ids = entered..arena.len().min(entered + REBUILD_STEP);
+                entered = ids.end;
+                self.enter(arena, ids);
+                if entered == arena.len() {
+                    self.room = room(slots).min(most);
+                    return Ok(());
+                }
+            }
+            if let Err(reason) = meter.check() {
+                self.stopped = Some(Box::new(Rebuild { slots, entered, rest: OnceLock::new() }));
+                return Err(reason);
+            }
         }
-        self.room = room(slots).min(most);
-        self.groups.clear();
-        self.groups.resize(slots / LANES, Lanes::default());
-        self.id_bits = (slots - 1) as u32 & !USED;
-        self.home_bits = slots - if slots * self.parts <= SMALL_TABLE { 1 } else { LANES };
-        self.refill(arena);
-        Ok(())
     }
 
-    fn refill(&mut self, arena: &[impl Borrow<S>]) {
+    /// Looks for `state` among those that a stopped rebuild has yet to enter.
+    #[cold]
+    fn find_in_rest(&self, arena: &[impl Borrow<S>], state: &S) -> Option<Id> {
+        let Rebuild { entered, rest, .. } = self.stopped.as_deref()?;
+        let arena = &arena[*entered..];
+        let rest = rest.get_or_init(|| {
+            let hashes = self.hashes.get(*entered..).unwrap_or_default().to_vec();
+            let mut rest = Self { hashes, ..Self::new() };
+            rest.grow(arena, 0, &mut Meter::default()).ok().map(|()| rest)
+        });
+        let place = match rest {
+            Some(rest) => rest.find(arena, state)?,
+            None => arena.iter().position(|known| known.borrow() == state)? as Id,
+        };
+        Some(*entered as Id + place)
+    }
+
+    /// Puts the states with these `ids` into the table.
+    fn enter(&mut self, arena: &[impl Borrow<S>], ids: Range<usize>) {
         let mut hashes = [0; 64];
-        for first in (0..arena.len()).step_by(hashes.len()) {
-            let ids = first..arena.len();
+        for first in ids.clone().step_by(hashes.len()) {
+            let ids = first..ids.end;
             for (hash, id) in hashes.iter_mut().zip(ids.clone()) {
                 *hash = if needs_drop::<S>() {
                     self.hashes[id]
@@ -218,10 +268,11 @@ impl<S: Eq + Hash> Store<S> for Hashed<S> {
 
     #[inline]
     fn find(&self, arena: &[impl Borrow<S>], state: &S) -> Option<Id> {
-        if self.groups.is_empty() {
-            return None;
+        if self.groups.len() * LANES <= self.home_bits {
+            return self.find_in_rest(arena, state);
         }
-        self.probe(self.locate(state), |id| arena[id as usize].borrow() == state).ok()
+        let found = self.probe(self.locate(state), |id| arena[id as usize].borrow() == state);
+        found.ok().or_else(|| self.stopped.as_ref().and_then(|_| self.find_in_rest(arena, state)))
     }
 
     #[inline]
