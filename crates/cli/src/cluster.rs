@@ -77,6 +77,12 @@ impl From<Error> for Failure {
             }
             Error::Absent(..) => Self::new(Status::Io, error)
                 .help("start one process for each host; --peer-timeout allows more time"),
+            Error::Unlisted(..) => Self::new(Status::Io, error)
+                .help("give all processes the same hosts, with the addresses that they dial from"),
+            Error::Loopback(..) => Self::new(Status::Io, error)
+                .help("list this machine by its IP address, or correct its name in /etc/hosts"),
+            Error::Descriptors(_) => Self::new(Status::Io, error)
+                .help("raise ulimit -n: each peer takes four descriptors"),
             _ => Self::new(Status::Io, error),
         }
     }

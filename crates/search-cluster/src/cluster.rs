@@ -54,7 +54,8 @@ pub struct Agreed<'a>(&'a mut Cluster);
 
 impl Cluster {
     /// Joins as number `process` of `hosts`, listening on that address alone, and only until all
-    /// have joined. They may start in any order.
+    /// have joined. It dials from that address, and accepts a peer only from the peer's own.
+    /// They may start in any order.
     ///
     /// # Errors
     /// If the address cannot be had, or a peer does not come in time or has other hosts.
@@ -65,7 +66,7 @@ impl Cluster {
         }
         let patience = settings.patience.max(LEAST_PATIENCE);
         let post = Post::open(connect(hosts, process, patience)?, process, patience)
-            .map_err(|error| Error::Start(hosts.peer(process), error.to_string()))?;
+            .map_err(|error| Error::at_start(hosts.peer(process), &error))?;
         let threads = NonZero::new(settings.threads).or_else(|| available_parallelism().ok());
         let seat = Seat { process, processes, threads: threads.map_or(1, NonZero::get) };
         let mut cluster = Self { hosts: hosts.clone(), seat, post, failure: None, bytes_sent: 0 };

@@ -202,3 +202,24 @@ fn a_process_that_runs_ahead_loses_nothing() {
         assert_eq!(**outcome.path().unwrap(), path);
     });
 }
+
+/// Linux alone answers on all of 127.0.0.0/8.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_peer_dials_from_its_listed_address_and_is_accepted_from_no_other() {
+    let listed = |ips: [&str; 2]| {
+        let free = ips.map(|ip| TcpListener::bind((ip, 0)).unwrap().local_addr().unwrap());
+        free.map(|address| address.to_string())
+    };
+    let both = hosts(&listed(["127.0.0.2", "127.0.0.3"]));
+    assert_eq!(in_parallel(2, |p| Cluster::join(&both, p, settings(1, 60)).is_ok()), [true; 2]);
+
+    let [first, second] = listed(["127.0.0.2", "127.0.0.3"]);
+    let elsewhere = second.replace("127.0.0.3", "127.0.0.4");
+    let lists = [hosts(&[first.clone(), second]), hosts(&[first, elsewhere])];
+    let errors = in_parallel(2, |p| Cluster::join(&lists[p], p, settings(1, 1)).err());
+    let [Some(Error::Unlisted(_, _, caller)), Some(Error::Absent(..))] = errors[..] else {
+        panic!("{errors:?}")
+    };
+    assert_eq!(caller.to_string(), "127.0.0.4");
+}

@@ -132,3 +132,18 @@ fn ctrl_c_on_a_peer_is_named_as_the_cause() {
     signal(&victim, "INT");
     survivor.end().failure(1, "another process of the cluster was interrupted");
 }
+
+#[cfg(unix)]
+#[test]
+fn running_out_of_descriptors_is_named_as_the_cause() {
+    let (hosts, maze) = (hosts(4), file(&TINY.grid()));
+    let args = |process| format!("explore --peer-timeout 2 --process {process} --hosts");
+    let _peers = [1, 2, 3].map(|process| Process::start(&args(process), &[&hosts, &maze]));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!(r#"ulimit -n 6; exec "$0" {} "$1" "$2""#, args(0))]);
+    shell.args([env!("CARGO_BIN_EXE_statespace"), &hosts, &maze]);
+    shell.stderr(std::process::Stdio::piped());
+    let child = STARTING.lock().map(|_alone| shell.spawn()).unwrap().unwrap();
+    let message = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(message.contains("run out of file descriptors"), "{message}");
+}
