@@ -1,6 +1,6 @@
 //! What happens along a walk: which keys it takes, and which doors it opens.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::{Cell, Direction, Gate, Label, Layout, Maze, Walk};
 
@@ -73,15 +73,14 @@ impl Stride {
 
 /// The kinds of key that a walk takes, in order.
 pub(crate) fn pickups(maze: &Maze, steps: Steps) -> Vec<Pickup> {
-    let mut lying: HashMap<Cell, Vec<Label>> = HashMap::new();
-    for (cell, label) in maze.labelled_keys() {
-        lying.entry(cell).or_default().push(label);
-    }
     let starts = maze.starts().iter().enumerate().map(|(walker, &cell)| (0, (walker, cell)));
     let (mut held, mut pickups) = (HashSet::new(), Vec::new());
     for (after, (walker, cell)) in starts.chain((1..).zip(steps.iter())) {
-        let new = lying.remove(&cell).into_iter().flatten().filter(|&label| held.insert(label));
+        let (first, kinds) = (pickups.len(), maze.keys_at(cell).iter());
+        let lying = kinds.map(|slot| maze.label(slot)).chain(maze.spare_keys_at(cell));
+        let new = lying.filter(|&label| held.insert(label));
         pickups.extend(new.map(|label| Pickup { label, cell, after, walker }));
+        pickups[first..].sort_unstable_by_key(|pickup| pickup.label);
     }
     pickups
 }

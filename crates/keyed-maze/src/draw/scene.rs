@@ -28,15 +28,17 @@ pub(super) struct Mark {
 /// Of what the walk does not use, all is left out if there is more than `room` for.
 pub(super) fn marks(maze: &Maze, steps: Steps, pickups: &[Pickup], room: usize) -> Vec<Mark> {
     let mark = |thing, cells, used| Mark { thing, cells, used, turn: None };
-    let opened: BTreeMap<[Cell; 2], Label> = itinerary::strides(maze, steps)
-        .filter_map(|step| {
-            let cells = match maze.layout() {
-                Layout::Edges => [step.from.min(step.to), step.from.max(step.to)],
-                Layout::Tiles => [step.to; 2],
-            };
-            Some((cells, step.door(maze)?))
-        })
-        .collect();
+    let mut opened = BTreeMap::<[Cell; 2], Label>::new();
+    for step in itinerary::strides(maze, steps) {
+        let cells = match maze.layout() {
+            Layout::Edges => [step.from.min(step.to), step.from.max(step.to)],
+            Layout::Tiles => [step.to; 2],
+        };
+        opened.extend(step.door(maze).map(|label| (cells, label)));
+        if opened.len() > room {
+            opened.pop_last();
+        }
+    }
     let mut doors: Vec<_> = itinerary::doors(maze).take(room.saturating_add(1)).collect();
     if doors.len() > room {
         doors = opened.iter().map(|(&cells, &label)| (label, cells)).collect();
@@ -44,22 +46,23 @@ pub(super) fn marks(maze: &Maze, steps: Steps, pickups: &[Pickup], room: usize) 
     let doors = (doors.into_iter())
         .map(|(label, cells)| mark(Thing::Door(label), cells, opened.contains_key(&cells)));
     let turns: HashMap<_, _> = pickups.iter().map(|key| (key.cell, key.label)).zip(1..).collect();
-    let keys = maze.labelled_keys().into_iter().map(|(cell, label)| {
+    let keys = if maze.keys().len() + maze.spare_keys().len() <= room {
+        maze.labelled_keys()
+    } else {
+        let mut taken: Vec<_> = turns.keys().copied().collect();
+        taken.sort_unstable();
+        taken
+    };
+    let keys = keys.into_iter().take(room).map(|(cell, label)| {
         let turn = turns.get(&(cell, label)).copied();
         Mark { turn, ..mark(Thing::Key(label), [cell; 2], turn.is_some()) }
     });
     let end = steps.iter().last().map_or(maze.starts()[0], |(_, cell)| cell);
-    let exits = maze.exits().iter().filter(|_| maze.goal() == Goal::Exit);
+    let is_shown = |&&cell: &&Cell| cell == end || maze.exits().len() <= room;
+    let exits = maze.exits().iter().filter(|_| maze.goal() == Goal::Exit).filter(is_shown);
     let exits = exits.map(|&cell| mark(Thing::Exit, [cell; 2], cell == end));
 
-    let mut marks = Vec::new();
-    for mut group in [doors.collect(), exits.collect(), keys.collect::<Vec<_>>()] {
-        if group.len() > room {
-            group.retain(|mark| mark.used);
-            group.truncate(room);
-        }
-        marks.append(&mut group);
-    }
+    let mut marks: Vec<_> = doors.chain(exits).chain(keys).collect();
     marks.sort_by_key(|mark| mark.used);
     // Under the keys, since a key on a start would otherwise never show.
     let keys_from = marks.iter().position(|mark| mark.turn.is_some()).unwrap_or(marks.len());
@@ -71,7 +74,7 @@ pub(super) fn marks(maze: &Maze, steps: Steps, pickups: &[Pickup], room: usize) 
 /// The kinds of thing that the maze has, each with an example and its word, for a legend.
 pub(super) fn legend(maze: &Maze) -> impl Iterator<Item = (Thing, &'static str)> {
     const DOORS_SEEN: usize = 1000;
-    let key = maze.labelled_keys().into_iter().map(|(_, label)| label).min();
+    let key = maze.each_labelled_key().map(|(_, label)| label).min();
     let door = itinerary::doors(maze).take(DOORS_SEEN).map(|(label, _)| label).min();
     let exit = (maze.goal() == Goal::Exit).then_some(Thing::Exit);
     let things = [Some(Thing::Start), exit, key.map(Thing::Key), door.map(Thing::Door)];

@@ -25,7 +25,7 @@ pub use obstacles::{Door, Obstacle};
 
 pub use crate::itinerary::Pickup;
 use crate::solve::locks::{Locks, Scenarios};
-use crate::{Answer, Goal, Label, Maze, Slot, Solver, Verdict, itinerary};
+use crate::{Answer, Goal, KeySet, Label, Maze, Slot, Solver, Verdict, itinerary};
 
 /// Up to this many cells the keys are examined even when time is up, since that takes a moment.
 const SMALL: usize = 1 << 16;
@@ -97,34 +97,34 @@ impl<'m> Explanation<'m> {
     fn examine(&mut self, solver: &mut Solver) -> Result<(), Reason> {
         let (maze, limits) = (self.maze, &flood_limits(self.maze, solver));
         limits.check()?;
-        let mut meter = limits.meter();
-        let locks = Locks::of(maze, &mut meter)?;
+        let locks = Locks::of(maze, limits)?;
+        // The locks pay for one `Reach` at a time.
+        let (solvable, held) = {
+            let all = locks.taking_all();
+            (all.goal() != 0, all.held())
+        };
         limits.check()?;
-        let (all, each, keyless) =
-            (locks.taking_all(), locks.leaving_each(), locks.holding([0; _]));
-        let (solvable, held, goal_is_locked) = (all.goal() != 0, all.held(), keyless.goal() == 0);
-        let dispensable = each.goal();
-        let mut waits: BTreeMap<_, _> = held.iter().map(|slot| (slot, (!0, true))).collect();
+        let each = locks.leaving_each();
+        let (dispensable, mut needs) = (each.goal(), [!0; Slot::LIMIT]);
         for (index, key) in maze.keys().iter().enumerate() {
-            if let Some((needs, locked)) = waits.get_mut(&key.slot) {
-                *needs &= !each.key(index) & !(1 << key.slot.index());
-                *locked &= keyless.key(index) == 0;
-            }
+            needs[key.slot.index()] &= !each.key(index) & !(1 << key.slot.index());
         }
-        drop((all, each, keyless));
-        drop((locks, meter));
+        drop(each);
+        limits.check()?;
+        let keyless = locks.holding([0; _]);
+        let goal_is_locked = keyless.goal() == 0;
+        let in_the_open = maze.keys().iter().enumerate().filter(|&(at, _)| keyless.key(at) != 0);
+        let in_the_open: KeySet = in_the_open.map(|(_, key)| key.slot).collect();
+        let wait = |slot: Slot| (slot, (needs[slot.index()], !in_the_open.contains(slot)));
+        let waits = held.iter().map(wait).collect();
+        drop(keyless);
+        drop(locks);
 
         let obstacles = if solvable { Vec::new() } else { obstacles::find(maze, held, limits)? };
-        let keys = maze.labelled_keys();
         // The locks know only the keys that have a slot.
-        let spare = keys.iter().filter(|&&(_, label)| maze.slot(label).is_none());
-        let lost =
-            obstacles::unreached(maze, held, spare.map(|&(cell, _)| cell).collect(), limits)?;
-        let mut can_be_had = BTreeMap::new();
-        for (cell, label) in keys {
-            *can_be_had.entry(label).or_default() |=
-                maze.slot(label).map_or_else(|| !lost.contains(&cell), |slot| held.contains(slot));
-        }
+        let mut meter = limits.meter();
+        let mut can_be_had = obstacles::spare_kinds(maze, held, limits, &mut meter)?;
+        can_be_had.extend(maze.all_keys().iter().map(|s| (maze.label(s), held.contains(s))));
 
         let walk = self.answer.walk();
         let opened: HashSet<_> =
@@ -196,10 +196,7 @@ fn shortest(answer: &Answer) -> Option<u32> {
 fn shortest_without(maze: &Maze, slot: Slot, solver: &mut Solver) -> Option<u32> {
     let limits = solver.current_limits();
     let mut copy = limits.meter();
-    limits
-        .check()
-        .and_then(|()| copy.charge(size_of_val(maze.gates()) + size_of_val(maze.tiles())))
-        .ok()?;
+    limits.check().and_then(|()| copy.vouch_for(maze.heap_bytes())).ok()?;
     shortest(&solver.solve(&maze.without_keys(slot)))
 }
 

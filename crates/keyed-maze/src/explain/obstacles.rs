@@ -1,8 +1,8 @@
 //! What keeps the walkers from the goal.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use search_core::{Limits, Query, Reason, StateSpace, Verdict, ZeroOne};
+use search_core::{Limits, Meter, Query, Reason, StateSpace, Verdict, ZeroOne};
 
 use crate::itinerary::Stride;
 use crate::{Cell, Gate, Goal, KeySet, Label, Layout, Maze, Position};
@@ -80,18 +80,31 @@ impl Flood<'_> {
     }
 }
 
-/// Those of `cells` that walkers who hold `held` cannot get to.
-pub(super) fn unreached(
+/// For each kind of key that has no slot, whether walkers who hold `held` can get to one.
+pub(super) fn spare_kinds(
     maze: &Maze,
     held: KeySet,
-    mut cells: BTreeSet<Cell>,
     limits: &Limits,
-) -> Result<BTreeSet<Cell>, Reason> {
-    if !cells.is_empty() {
-        let is_last = |cell| cells.remove(&cell) && cells.is_empty();
+    meter: &mut Meter,
+) -> Result<BTreeMap<Label, bool>, Reason> {
+    /// An entry in a half-full node of the map, and the role that is made from it.
+    const BYTES_A_KIND: usize = 48;
+    let mut kinds = BTreeMap::new();
+    for keys in maze.spare_keys().chunks(1 << 14) {
+        let known = kinds.len();
+        kinds.extend(keys.iter().map(|&(_, label)| (label, false)));
+        limits.check().and_then(|()| meter.charge((kinds.len() - known) * BYTES_A_KIND))?;
+    }
+    let mut missing = kinds.len();
+    if missing > 0 {
+        let is_last = |cell| {
+            let new = |&label: &Label| kinds.insert(label, true) == Some(false);
+            missing -= maze.spare_keys_at(cell).filter(new).count();
+            missing == 0
+        };
         Flood { maze, held, forcing: false }.way_to(is_last, limits)?;
     }
-    Ok(cells)
+    Ok(kinds)
 }
 
 /// Follows each thing that the goal lacks back through the doors before it and their keys.
@@ -107,11 +120,11 @@ pub(super) fn find(maze: &Maze, held: KeySet, limits: &Limits) -> Result<Vec<Obs
         while wanted.is_none_or(|slot| !explained.contains(slot)) {
             explained = wanted.map_or(explained, |slot| explained.with(slot));
             let label = wanted.map(|slot| maze.label(slot));
-            let keys =
-                maze.keys().iter().filter(|key| Some(key.slot) == wanted).map(|key| key.cell);
-            let targets = if wanted.is_some() { keys.collect() } else { maze.exits().to_vec() };
-            let flood = Flood { maze, held, forcing: true };
-            let way = flood.way_to(|cell| targets.binary_search(&cell).is_ok(), limits)?;
+            let is_target = |cell| match wanted {
+                Some(slot) => maze.keys_at(cell).contains(slot),
+                None => maze.exits().binary_search(&cell).is_ok(),
+            };
+            let way = Flood { maze, held, forcing: true }.way_to(is_target, limits)?;
             let Some(door) = way.and_then(|way| first_locked(maze, &way, held)) else {
                 obstacles.push(Obstacle::WalledOff(label));
                 break;

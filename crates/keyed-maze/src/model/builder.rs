@@ -101,13 +101,14 @@ impl MazeBuilder {
     /// Lays a key in a cell, which may hold several.
     ///
     /// # Errors
-    /// If the cell is off the grid or the label is 0.
+    /// If the cell is off the grid, the label is 0, or memory runs out.
     pub fn key(
         &mut self,
         at: impl Into<Position>,
         label: impl Into<Label>,
     ) -> Result<&mut Self, BuildError> {
         let key = (self.cell(at.into())?, checked(label)?);
+        self.maze.spare_keys.try_reserve(1).map_err(|_| BuildError::OutOfMemory)?;
         self.maze.spare_keys.push(key);
         Ok(self)
     }
@@ -128,9 +129,10 @@ impl MazeBuilder {
     /// Adds an exit.
     ///
     /// # Errors
-    /// If the cell is off the grid.
+    /// If the cell is off the grid, or memory runs out.
     pub fn exit(&mut self, at: impl Into<Position>) -> Result<&mut Self, BuildError> {
         let cell = self.cell(at.into())?;
+        self.maze.exits.try_reserve(1).map_err(|_| BuildError::OutOfMemory)?;
         self.maze.exits.push(cell);
         Ok(self)
     }
@@ -287,18 +289,24 @@ impl MazeBuilder {
 
     /// Every key is laid as a spare one. This moves those that matter to `keys`.
     fn sort_keys(&mut self) -> Result<(), BuildError> {
-        let laid = std::mem::take(&mut self.maze.spare_keys);
-        self.maze.keys.reserve_exact(laid.len());
-        for (cell, label) in laid {
-            let slot = match self.maze.goal {
-                Goal::Exit => self.find_slot(label),
-                Goal::Keys => Some(self.claim_slot(label).ok_or(BuildError::TooManyKeyKinds)?),
-            };
-            match slot {
-                Some(slot) => self.maze.keys.push(Key { cell, slot }),
-                None => self.maze.spare_keys.push((cell, label)),
+        // There may be a key in every cell, so the list that was laid is reused and not copied.
+        let mut laid = std::mem::take(&mut self.maze.spare_keys);
+        if self.maze.goal == Goal::Keys {
+            for &(_, label) in &laid {
+                self.claim_slot(label).ok_or(BuildError::TooManyKeyKinds)?;
             }
         }
+        let spare = laid.iter().filter(|&&(_, label)| self.find_slot(label).is_none()).count();
+        let key = |(cell, label)| Some(Key { cell, slot: self.find_slot(label)? });
+        (self.maze.keys, self.maze.spare_keys) = if spare > laid.len() / 2 {
+            let keys = laid.extract_if(.., |laid| key(*laid).is_some()).filter_map(key).collect();
+            (keys, laid)
+        } else {
+            let spare = laid.extract_if(.., |laid| key(*laid).is_none()).collect();
+            (laid.into_iter().filter_map(key).collect(), spare)
+        };
+        self.maze.keys.shrink_to_fit();
+        self.maze.spare_keys.shrink_to_fit();
         self.maze.keys.sort_unstable();
         self.maze.keys.dedup();
         self.maze.spare_keys.sort_unstable();

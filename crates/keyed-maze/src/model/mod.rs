@@ -222,10 +222,35 @@ impl Maze {
 
     /// Every key with its label, sorted. Unlike [`Maze::keys`], it has those that serve no purpose.
     pub fn labelled_keys(&self) -> Vec<(Cell, Label)> {
-        let mut keys = self.spare_keys.clone();
-        keys.extend(self.keys.iter().map(|key| (key.cell, self.label(key.slot))));
+        let mut keys: Vec<_> = self.each_labelled_key().collect();
         keys.sort_unstable();
         keys
+    }
+
+    /// The same in no order, and without a copy.
+    pub(crate) fn each_labelled_key(&self) -> impl Iterator<Item = (Cell, Label)> {
+        let keys = self.keys.iter().map(|key| (key.cell, self.label(key.slot)));
+        keys.chain(self.spare_keys.iter().copied())
+    }
+
+    /// The keys that have no slot, sorted.
+    pub(crate) fn spare_keys(&self) -> &[(Cell, Label)] {
+        &self.spare_keys
+    }
+
+    /// The kinds of the keys in `cell` that have no slot, by binary search.
+    pub(crate) fn spare_keys_at(&self, cell: Cell) -> impl Iterator<Item = Label> {
+        let from = self.spare_keys.partition_point(|key| key.0 < cell);
+        self.spare_keys[from..].iter().take_while(move |key| key.0 == cell).map(|key| key.1)
+    }
+
+    /// The memory that the maze holds.
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(self.gates())
+            + size_of_val(self.tiles())
+            + size_of_val(self.keys())
+            + size_of_val(self.spare_keys())
+            + size_of_val(self.exits())
     }
 
     /// The cells where the walkers begin: from one to [`Maze::MAX_STARTS`].

@@ -40,13 +40,13 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     let (may_have_rooms, looks_near) = (draft.may_have_rooms(doors), looks_near(maze));
     if draft.shrinks() && !may_have_rooms && !looks_near {
         let graph = draft.finish(job)?;
-        let locks = Locks::new(&graph);
+        let locks = Locks::new(&graph, &job.flood_limits())?;
         let Some(surveyor) = Surveyor::new(&graph, &locks) else { return Ok(Verdict::NoPath) };
         return finish::<S>(&surveyor, surveyor.price(), job);
     }
 
     let floor = Floor::new(maze);
-    let locks = Locks::new(&floor);
+    let locks = Locks::new(&floor, &job.flood_limits())?;
     job.check()?;
     let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };
     let looks_straight = looks_near || may_have_rooms && surveyor.is_keyless;

@@ -14,7 +14,7 @@ use super::{
 use crate::KeySet;
 
 /// How long this may take once the deadline has passed.
-const GRACE: Duration = Duration::from_millis(100);
+const GRACE: Duration = Duration::from_millis(20);
 
 /// A walk that heads for the new key that looks best, until the goal is met or an exit is in reach.
 /// Each leg is at most one flood.

@@ -4,9 +4,9 @@
 //! order of a walk. That makes it a fixed point over the regions that doors part, and a word
 //! carries 64 such questions at once.
 
-use std::{collections::VecDeque, mem::replace};
+use std::{collections::VecDeque, iter::repeat_n, mem::replace};
 
-use search_core::{Meter, Reason};
+use search_core::{Limits, Meter, Reason};
 
 use super::survey::Survey;
 use crate::{Goal, KeySet, Slot};
@@ -27,6 +27,8 @@ pub(crate) struct Locks {
     /// The regions of the exits, or `None` if the goal is to hold `wanted`.
     exits: Option<Vec<u32>>,
     wanted: KeySet,
+    /// Pays for these tables, and for those of one [`Reach`].
+    _meter: Meter,
 }
 
 /// What each scenario can get to.
@@ -37,19 +39,24 @@ pub(crate) struct Reach<'l> {
 }
 
 impl Locks {
-    /// The locks of `maze`, which `meter` pays for.
-    pub(crate) fn of(maze: &crate::Maze, meter: &mut Meter) -> Result<Self, Reason> {
-        meter.vouch_for(Self::bytes(maze, super::ways::door_count(maze)))?;
-        Ok(Self::new(&super::space::Floor::new(maze)))
+    /// The locks of `maze`, within `limits`.
+    pub(crate) fn of(maze: &crate::Maze, limits: &Limits) -> Result<Self, Reason> {
+        let mut scratch = limits.meter();
+        scratch.vouch_for(Self::bytes(maze, super::ways::door_count(maze)))?;
+        Self::new(&super::space::Floor::new(maze), limits)
     }
 
     /// About the most memory that the passes over the cells of `maze` and its `doors` take.
     pub(super) fn bytes(maze: &crate::Maze, doors: usize) -> usize {
-        12 * maze.cell_count() + 32 * doors
+        12 * maze.cell_count() + 20 * doors
     }
 
-    pub(super) fn new(terrain: &impl Survey) -> Self {
+    pub(super) fn new(terrain: &impl Survey, limits: &Limits) -> Result<Self, Reason> {
+        /// A region's scenarios in a `Reach`, its flag, and its place in two queues.
+        const REACH_BYTES_A_REGION: usize = size_of::<Scenarios>() + 1 + 2 * size_of::<u32>();
+        let mut meter = limits.meter();
         let (regions, mut doors) = terrain.regions_and_doors();
+        limits.check()?;
         // Whether a door parts two regions is hard to predict, so this takes no branch.
         let mut parting = 0;
         for door in 0..doors.len() {
@@ -59,10 +66,11 @@ impl Locks {
         }
         doors.truncate(parting);
         let both_ways = || doors.iter().flat_map(|&([a, b], needs)| [(a, b, needs), (b, a, needs)]);
-        let mut first_door = vec![0; regions.count + 1];
+        let mut first_door = table(repeat_n(0, regions.count + 1), &mut meter)?;
         both_ways().for_each(|(from, ..)| first_door[from as usize] += 1);
         (0..regions.count).for_each(|region| first_door[region + 1] += first_door[region]);
-        let mut by_region = vec![(0, KeySet::EMPTY); 2 * doors.len()];
+        let mut by_region = table(repeat_n((0, KeySet::EMPTY), 2 * doors.len()), &mut meter)?;
+        limits.check()?;
         both_ways().for_each(|(from, to, needs)| {
             first_door[from as usize] -= 1;
             by_region[first_door[from as usize] as usize] = (to, needs);
@@ -70,14 +78,20 @@ impl Locks {
 
         let maze = terrain.maze();
         let region = |&cell: &_| regions.of[terrain.spot(cell).index()];
-        Self {
+        let keys = table(maze.keys().iter().map(|key| (region(&key.cell), key.slot)), &mut meter)?;
+        let exits = (maze.goal() == Goal::Exit)
+            .then(|| table(maze.exits().iter().map(region), &mut meter))
+            .transpose()?;
+        meter.charge(regions.count * REACH_BYTES_A_REGION)?;
+        Ok(Self {
             first_door,
             doors: by_region,
-            keys: maze.keys().iter().map(|key| (region(&key.cell), key.slot)).collect(),
+            keys,
             starts: maze.starts().iter().map(region).collect(),
-            exits: (maze.goal() == Goal::Exit).then(|| maze.exits().iter().map(region).collect()),
+            exits,
             wanted: maze.all_keys(),
-        }
+            _meter: meter,
+        })
     }
 
     /// About how many expansions of A* take as long as it does to work through `scenarios`.
@@ -145,6 +159,14 @@ impl Locks {
             }
         }
     }
+}
+
+/// Collects `items` into a table that `meter` pays for.
+fn table<T>(items: impl ExactSizeIterator<Item = T>, meter: &mut Meter) -> Result<Vec<T>, Reason> {
+    let mut table = Vec::new();
+    meter.reserve(&mut table, items.len())?;
+    table.extend(items);
+    Ok(table)
 }
 
 impl Reach<'_> {

@@ -75,7 +75,7 @@ fn bounds(floor: &Floor, guide: Guide, job: &mut Job) -> Result<Option<Bounds>, 
         Guide::Manhattan => Ok(Some(Bounds::manhattan(maze))),
         Guide::Best => {
             job.charge(Locks::bytes(maze, door_count(maze)))?;
-            let locks = Locks::new(floor);
+            let locks = Locks::new(floor, &job.flood_limits())?;
             job.check()?;
             let Some(surveyor) = Surveyor::new(floor, &locks) else { return Ok(None) };
             let mut bounds = surveyor.quick_bounds(job)?;

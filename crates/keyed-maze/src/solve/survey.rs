@@ -102,7 +102,7 @@ impl Survey for Floor<'_> {
     const FLOODED_AN_EXPANSION: usize = 10;
 
     fn regions_and_doors(&self) -> (Regions, Vec<Door>) {
-        let (maze, doorless) = (self.maze(), doorless_ways(self.maze()));
+        let (maze, mut doorless) = (self.maze(), doorless_ways(self.maze()));
         let mut locked = ways_where(maze, |gate| gate != Gate::WALL);
         locked.iter_mut().zip(&doorless).for_each(|(locked, doorless)| *locked ^= doorless);
         let mut doors = Vec::new();
@@ -113,6 +113,10 @@ impl Survey for Floor<'_> {
                     ([cell.0, maze.step(cell, way).0], keys)
                 },
             ));
+        }
+        // A solid cell joins the run before it, so that walls make no regions of their own.
+        for (ways, &tile) in doorless.iter_mut().zip(maze.tiles()).skip(1) {
+            *ways |= if tile == Gate::WALL { bit(Direction::Left) } else { 0 };
         }
         (Regions::of_grid(&doorless, maze.columns() as usize), doors)
     }

@@ -1,7 +1,7 @@
 //! The heuristic that sees no walls.
 
 use crate::{
-    Cell, Goal, KeySet, Maze, Position,
+    Goal, KeySet, Maze, Position, Slot,
     solve::{space::Stance, survey::FAR},
 };
 
@@ -19,31 +19,42 @@ struct Errand {
     done_with: KeySet,
     /// Rectangles, by their top left and bottom right corners.
     areas: Vec<(Position, Position)>,
+    is_crowded: bool,
+}
+
+impl Errand {
+    /// Adds a place to go to. Once `is_crowded`, one rectangle grows to cover them all.
+    fn add(&mut self, at: Position) {
+        if !self.is_crowded && self.areas.len() < MOST_CELLS {
+            return self.areas.push((at, at));
+        }
+        let cover = |(low, high): (Position, Position), &(from, to): &(Position, Position)| {
+            let low = (low.row.min(from.row), low.column.min(from.column));
+            (low.into(), (high.row.max(to.row), high.column.max(to.column)).into())
+        };
+        self.areas[0] = self.areas.iter().fold((at, at), cover);
+        self.areas.truncate(1);
+        self.is_crowded = true;
+    }
 }
 
 impl Manhattan {
     pub(super) fn new(maze: &Maze) -> Self {
-        let errand = |done_with, cells: &mut dyn Iterator<Item = Cell>| {
-            let mut areas: Vec<_> =
-                cells.map(|cell| maze.position(cell)).map(|at| (at, at)).collect();
-            if areas.len() > MOST_CELLS {
-                let corner = |pick: fn(u32, u32) -> u32| {
-                    let join =
-                        |a: Position, b: Position| (pick(a.row, b.row), pick(a.column, b.column));
-                    areas.iter().fold(areas[0].0, |corner, area| join(corner, area.0).into())
-                };
-                areas = vec![(corner(u32::min), corner(u32::max))];
+        let errand = |done_with| Errand { done_with, areas: Vec::new(), is_crowded: false };
+        let mut errands = Vec::new();
+        match maze.goal() {
+            Goal::Exit => {
+                errands.push(errand(KeySet::EMPTY));
+                maze.exits().iter().for_each(|&exit| errands[0].add(maze.position(exit)));
             }
-            Errand { done_with, areas }
-        };
-        let copies =
-            |slot| maze.keys().iter().filter(move |key| key.slot == slot).map(|key| key.cell);
-        let errands = match maze.goal() {
-            Goal::Exit => vec![errand(KeySet::EMPTY, &mut maze.exits().iter().copied())],
             Goal::Keys => {
-                maze.all_keys().iter().map(|s| errand(s.into(), &mut copies(s))).collect()
+                errands.extend((0..maze.slot_count()).map(|slot| errand(Slot::new(slot).into())));
+                for key in maze.keys() {
+                    errands[key.slot.index()].add(maze.position(key.cell));
+                }
+                errands.retain(|errand| !errand.areas.is_empty());
             }
-        };
+        }
         Self { columns: maze.columns(), errands }
     }
 

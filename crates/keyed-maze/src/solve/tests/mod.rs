@@ -73,7 +73,7 @@ fn check_terrain(terrain: &impl Survey, fewest: Option<u32>, seed: u64) {
         |from| Query::new(&walkers, from).goal(|s| walkers.is_goal(s)).dijkstra().run().unwrap();
     let outcome = solve(walkers.start());
     assert_eq!(outcome.cost(), fewest);
-    let locks = Locks::new(terrain);
+    let locks = Locks::new(terrain, &Limits::default()).unwrap();
     let surveyor = Surveyor::new(terrain, &locks);
     assert_eq!(surveyor.is_some(), fewest.is_some());
     let Some((surveyor, path)) = surveyor.zip(outcome.path()) else { return };
@@ -145,7 +145,7 @@ proptest! {
     fn a_walk_without_a_detour_is_found_if_there_is_one(seed: u64) {
         let maze = random_maze(seed);
         let (floor, limits, mut watchers) = (Floor::new(&maze), Limits::default(), Watchers::default());
-        let (locks, job) = (Locks::new(&floor), &mut Job::new(&limits, true, &mut watchers));
+        let (locks, job) = (Locks::new(&floor, &Limits::default()).unwrap(), &mut Job::new(&limits, true, &mut watchers));
         if let Some(surveyor) = Surveyor::new(&floor, &locks).filter(|_| maze.goal() == Goal::Exit) {
             let bounds = surveyor.quick_bounds(job).unwrap();
             let found = match without_detour::<Relay>(&floor, bounds.to_exit(), usize::MAX, job) {

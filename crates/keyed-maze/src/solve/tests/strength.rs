@@ -27,7 +27,7 @@ fn first_bound(maze: &Maze) -> Option<u32> {
     let (limits, mut watchers) = (Limits::default(), Watchers::default());
     let job = &mut Job::new(&limits, false, &mut watchers);
     let terrain = Contraction::new(maze, &limits).unwrap();
-    let locks = Locks::new(&terrain);
+    let locks = Locks::new(&terrain, &Limits::default()).unwrap();
     let surveyor = Surveyor::new(&terrain, &locks)?;
     let mut bounds = surveyor.quick_bounds(job).unwrap();
     surveyor.strengthen(&mut bounds, job).unwrap();
@@ -56,7 +56,12 @@ fn each_bound_is_exact_where_open_doors_shorten_no_leg() {
 fn a_small_graph_with_few_kinds_can_have_true_distances() {
     let maze = grid(&["a.@.A.^"]);
     let terrain = Contraction::new(&maze, &Limits::default()).unwrap();
-    assert!(Surveyor::new(&terrain, &Locks::new(&terrain)).unwrap().perfect_price().is_some());
+    assert!(
+        Surveyor::new(&terrain, &Locks::new(&terrain, &Limits::default()).unwrap())
+            .unwrap()
+            .perfect_price()
+            .is_some()
+    );
 }
 
 #[test]
