@@ -28,8 +28,6 @@ pub(crate) fn raise(status: Status) {
 
 pub(crate) fn exit_code() -> u8 {
     match STATUS.load(Relaxed) {
-        // What a shell reports for a process that SIGINT ended.
-        _ if crate::interrupt::happened() => 130,
         u8::MAX => 0,
         status => status,
     }

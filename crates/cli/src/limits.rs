@@ -1,15 +1,16 @@
 //! The limits that the options ask for.
 
-use crossbeam_utils::sync::ShardedLock;
+use std::sync::RwLock;
+use std::time::{Duration, Instant};
+
 use search_core::{Limits, MemoryBudget};
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 use thread_local::ThreadLocal;
 
 use crate::args::LimitArgs;
-use crate::interrupt;
+use crate::{interrupt, system};
 
 /// What searches may take before the system is asked how much is free.
-const UNASKED_BYTES: usize = 16 << 20;
+const UNASKED_BYTES: usize = 4 << 20;
 
 /// What each case may spend. The memory budget is one for all cases that run at a time.
 pub(crate) struct Allowance {
@@ -18,56 +19,69 @@ pub(crate) struct Allowance {
     /// Threads that shared one would spend longer on its counters than on tiny cases.
     limits: ThreadLocal<Limits>,
     /// Shared by the cases that run, and taken whole by one that must run alone.
-    room: ShardedLock<()>,
+    room: RwLock<()>,
 }
 
 impl Allowance {
     pub(crate) fn new(args: LimitArgs) -> Self {
-        let memory = match args.max_memory {
-            Some(bytes) => MemoryBudget::new(bytes.try_into().unwrap_or(usize::MAX)),
-            None => MemoryBudget::lazy(UNASKED_BYTES, default_memory),
-        };
-        Self { args, memory, limits: ThreadLocal::new(), room: ShardedLock::new(()) }
+        let limit = args.max_memory.map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
+        tune_allocator(limit.unwrap_or(usize::MAX));
+        let default = || MemoryBudget::lazy(UNASKED_BYTES, default_memory);
+        let memory = limit.map_or_else(default, MemoryBudget::new);
+        Self { args, memory, limits: ThreadLocal::new(), room: RwLock::new(()) }
     }
 
     /// The limits of a case that starts now.
     pub(crate) fn start(&self) -> Limits {
+        self.resume(Duration::ZERO)
+    }
+
+    /// The limits of a case that has `spent` some of its time.
+    fn resume(&self, spent: Duration) -> Limits {
         let limits = self.limits.get_or(|| {
             let mut limits = Limits::default().cancel_on(interrupt::new_flag());
             (limits.expansions, limits.memory) = (self.args.max_states, Some(self.memory.branch()));
             limits
         });
-        self.args.timeout.into_iter().fold(limits.clone(), Limits::timeout)
+        let left = self.args.timeout.map(|timeout| timeout.saturating_sub(spent));
+        left.into_iter().fold(limits.clone(), Limits::timeout)
     }
 
     /// Runs `solve`, and once more by itself if it `lacked_memory` that other threads may have held.
-    pub(crate) fn share<R>(&self, solve: impl Fn() -> R, lacked_memory: impl Fn(&R) -> bool) -> R {
+    pub(crate) fn share<R>(
+        &self,
+        solve: impl Fn(Limits) -> R,
+        lacked_memory: impl Fn(&R) -> bool,
+    ) -> R {
         let shared = self.room.read();
-        let result = solve();
+        let (started, result) = (Instant::now(), solve(self.start()));
         drop(shared);
         if !lacked_memory(&result) || self.limits.iter().count() == 1 {
             return result;
         }
+        let spent = started.elapsed();
+        drop(result);
         let _alone = self.room.write();
-        solve()
+        solve(self.resume(spent))
+    }
+
+    /// Waits while a case needs all the memory, some of which reading another case would take.
+    pub(crate) fn wait_for_room(&self) {
+        drop(self.room.read());
     }
 }
 
 /// Three quarters of what the machine or its container has free. The rest is for what no search
-/// counts: the puzzle itself, the allocator's slack and other processes.
+/// counts: the allocator's slack and other processes.
 fn default_memory() -> usize {
-    free_memory().and_then(|free| (free / 4 * 3).try_into().ok()).unwrap_or(usize::MAX)
+    let free = system::free_memory();
+    let limit = free.and_then(|free| (free / 4 * 3).try_into().ok()).unwrap_or(usize::MAX);
+    tune_allocator(limit);
+    limit
 }
 
-fn free_memory() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let container = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let bare = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, bare);
-        let group = system.process(pid)?.cgroup_limits()?;
-        // Not its `free_memory`, which counts the page cache as used.
-        Some(group.total_memory.saturating_sub(group.rss))
-    });
-    Some(system.available_memory()).filter(|&bytes| bytes > 0).into_iter().chain(container).min()
+/// Lets the allocator keep freed blocks for the next case only if they are tiny beside `limit`:
+/// each of many threads may keep dozens.
+fn tune_allocator(limit: usize) {
+    system::unmap_freed_blocks_from((limit / 4096).clamp(128 << 10, 4 << 20) as u32);
 }

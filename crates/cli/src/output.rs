@@ -102,10 +102,12 @@ pub(crate) fn exit_on_failure(sent: io::Result<()>) {
     match sent {
         Ok(()) => {}
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            crate::interrupt::end_if_happened();
             std::process::exit(failure::exit_code().into());
         }
         Err(error) => {
             Failure::from(error).in_file("standard output").report();
+            crate::interrupt::end_if_happened();
             std::process::exit(Status::Io as i32);
         }
     }

@@ -9,7 +9,6 @@ use search_core::Stats;
 use crate::answer::Cost;
 use crate::units::{bytes, rounded};
 
-const LONG: Duration = Duration::from_millis(5);
 const QUIET_START: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 
@@ -21,16 +20,14 @@ static ON_TERMINAL: LazyLock<bool> = LazyLock::new(|| {
 static SHOWN: Mutex<Option<(Instant, usize)>> = Mutex::new(None);
 
 /// Follows one search. Of several that run at once, the one that ticks first has the line.
-pub(crate) struct Ticker<'a> {
+pub(crate) struct Ticker {
     started: Instant,
     drew: bool,
-    /// To be called once, when the search has proved long.
-    pub(crate) when_long: Option<&'a dyn Fn()>,
 }
 
-impl Ticker<'_> {
+impl Ticker {
     pub(crate) fn new() -> Self {
-        Self { started: Instant::now(), drew: false, when_long: None }
+        Self { started: Instant::now(), drew: false }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -41,9 +38,6 @@ impl Ticker<'_> {
     pub(crate) fn tick(&mut self, stats: &Stats, lower_bound: Cost) {
         crate::output::flush_if_due();
         let elapsed = self.elapsed();
-        if let Some(tell) = self.when_long.take_if(|_| elapsed >= LONG) {
-            tell();
-        }
         if elapsed < QUIET_START || !*ON_TERMINAL {
             return;
         }
@@ -64,7 +58,7 @@ impl Ticker<'_> {
     }
 }
 
-impl Drop for Ticker<'_> {
+impl Drop for Ticker {
     fn drop(&mut self) {
         if self.drew {
             erase();

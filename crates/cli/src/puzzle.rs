@@ -113,7 +113,7 @@ pub(crate) struct Run<'a> {
     /// Whether to do without what earlier searches have built, so that the time includes set-up.
     pub(crate) from_scratch: bool,
     /// To be told of progress.
-    pub(crate) ticker: Ticker<'a>,
+    pub(crate) ticker: Ticker,
     /// For a heat map: to be called with the row-major cell of each state that is expanded.
     pub(crate) on_expansion: Option<&'a mut dyn FnMut(u32)>,
     /// The most threads for one search, or 0 for one a core.

@@ -27,11 +27,6 @@ pub(crate) fn includes(args: &InputArgs, file: &Path) -> bool {
     paths(args).filter_map(handle).any(|input| input == file)
 }
 
-/// Whether some input is a pipe or a terminal, whose next case may wait for the last answer.
-pub(crate) fn is_interactive(args: &InputArgs) -> bool {
-    !paths(args).all(|path| if path == "-" { stdin_is_file() } else { path.is_file() })
-}
-
 /// The text of a file or of standard input, as UTF-8.
 pub(crate) fn open_text(path: Option<&Path>) -> io::Result<impl Read + Send + use<>> {
     let bytes: Box<dyn Read + Send> = match path {

@@ -77,6 +77,7 @@ fn with_help(error: ReadError) -> ReadError {
 
 impl Case for Maze {
     fn solve(&self, strategy: Strategy, run: &mut Run) -> Answer {
+        let _maze = held_by(self, run);
         if run.peers.is_some() {
             let floor = Floor::new(self);
             return match Walkers::<_, Solo>::new(&floor) {
@@ -104,6 +105,7 @@ impl Case for Maze {
     }
 
     fn explain(&self, strategy: Strategy, run: &mut Run, wants_dot: bool) -> Account {
+        let _maze = held_by(self, run);
         let explanation = with_solver(strategy, run, |solver| Explanation::new(self, solver));
         let gave_up = explanation.cut_short().is_some()
             || matches!(explanation.answer().verdict, keyed_maze::Verdict::GaveUp { .. });
@@ -121,7 +123,8 @@ impl Breadth for Maze {
     }
 
     fn explore(&self, census: Census) -> Result<(), Reason> {
-        Meter::default().vouch_for(self.cell_count())?;
+        let mut meter = held_by(self, &census.run);
+        meter.vouch_for(self.cell_count())?;
         let floor = Floor::new(self);
         let Some(walkers) = Walkers::<_, Solo>::new(&floor) else {
             let walkers = team(&floor);
@@ -132,6 +135,14 @@ impl Breadth for Maze {
             None => census.count(&walkers, walkers.start(), Moves::OneWay),
         }
     }
+}
+
+/// Counts a large maze against the memory limit, since it can take many times its text.
+fn held_by(maze: &Maze, run: &Run) -> Meter {
+    const UNCOUNTED_BYTES: usize = 1 << 20;
+    let mut meter = run.limits.meter();
+    meter.adopt(maze.heap_bytes().saturating_sub(UNCOUNTED_BYTES));
+    meter
 }
 
 fn team<'f>(floor: &'f Floor) -> Walkers<'f, Floor<'f>, Team> {

@@ -1,7 +1,7 @@
 //! A closed pipe, a full disk, too little memory, and Ctrl-C.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Child;
 
@@ -100,8 +100,7 @@ fn interrupt(mut child: Child) -> String {
     stdout.read_line(&mut text).unwrap();
     assert!(shell(&format!("kill -INT {}", child.id())).status().unwrap().success());
     stdout.read_to_string(&mut text).unwrap();
-    let status = child.wait().unwrap();
-    assert_eq!(status.code().or(status.signal().map(|signal| 128 + signal)), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
     text
 }
 
@@ -115,6 +114,31 @@ fn ctrl_c_keeps_the_answers_so_far() {
     assert!(printed("explore").starts_with("0 1\n1 1\n\n0 1\n"));
     assert!(printed("show --algo bfs").contains("case 2: gave up"));
     assert!(printed("compare --algo bfs --runs 1").contains("gave up (interrupted)"));
+}
+
+#[test]
+fn an_ignored_ctrl_c_stays_ignored() {
+    let mut child = shell(r#"trap '' INT; exec "$0" --threads 1"#).spawn().unwrap();
+    let (mut stdin, mut text) = (child.stdin.take().unwrap(), String::new());
+    let mut stdout = BufReader::new(child.stdout.take().unwrap());
+    for maze in ["@a\n\n", "@.a\n\n"] {
+        stdin.write_all(maze.as_bytes()).unwrap();
+        stdout.read_line(&mut text).unwrap();
+        assert!(shell(&format!("kill -INT {}", child.id())).status().unwrap().success());
+    }
+    drop(stdin);
+    assert_eq!((child.wait().unwrap().code(), &*text), (Some(0), "1\n2\n"));
+}
+
+#[test]
+fn a_map_with_a_key_in_every_cell_is_drawn_and_explained_in_little_memory() {
+    let row: String = ('a'..='z').cycle().take(1000).chain(['\n']).collect();
+    let map = format!("@{}", &row.repeat(1000)[1..]);
+    for command in ["show", "explain"] {
+        let script = format!(r#"ulimit -v 100000; "$0" {command} --max-memory 16MiB"#);
+        let ran = finish(&mut shell(&script), &map);
+        assert!(ran.status == Some(3) && ran.out.contains("memory"), "{command}: {}", ran.err);
+    }
 }
 
 #[test]
