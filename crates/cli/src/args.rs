@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
+use keyed_maze::Position;
 use keyed_maze::format::Legend;
 
 use crate::commands::Command;
@@ -94,9 +95,27 @@ pub(crate) struct InputArgs {
     /// Other symbols for a grid's start, exit, wall and floor, as in start=A,exit=B,floor=space
     #[arg(long, value_name = "ROLE=SYMBOL,...")]
     pub(crate) legend: Vec<Legend>,
+    /// The start of a grid that marks none, counted from 1
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = position)]
+    pub(crate) start: Option<Position>,
+    /// The exit of a grid that marks none, counted from 1
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = position)]
+    pub(crate) exit: Option<Position>,
     /// Turn a grid's start and the eight cells round it into four walled-off starts
     #[arg(long)]
     pub(crate) split_start: bool,
+}
+
+impl InputArgs {
+    /// An option that is given and says what a grid's cells are.
+    pub(crate) fn grid_option(&self) -> Option<&'static str> {
+        let given = [
+            ("--legend", !self.legend.is_empty()),
+            ("--start", self.start.is_some()),
+            ("--exit", self.exit.is_some()),
+        ];
+        given.into_iter().find_map(|(option, is_given)| is_given.then_some(option))
+    }
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -170,6 +189,12 @@ fn goals() -> PossibleValuesParser {
     goals.sort_unstable();
     goals.dedup();
     PossibleValuesParser::new(goals)
+}
+
+fn position(text: &str) -> Result<Position, &'static str> {
+    let index = |number: &str| number.trim().parse::<u32>().ok()?.checked_sub(1);
+    let position = text.split_once(',').and_then(|(row, column)| index(row).zip(index(column)));
+    position.map(Position::from).ok_or("a position is a row and a column from 1, as in 3,4")
 }
 
 fn weight(text: &str) -> Result<f64, &'static str> {

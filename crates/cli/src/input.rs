@@ -12,7 +12,7 @@ use crate::args::InputArgs;
 use crate::failure::{Failure, Status};
 use crate::puzzle::{Case, Cases, Puzzle, Source};
 use crate::puzzles::{self, PUZZLES};
-use crate::{commands, interrupt, source};
+use crate::{commands, interrupt, output, source};
 
 /// The least and the most text that is asked for to tell the format.
 const HEAD_STEP: usize = 4096;
@@ -124,7 +124,10 @@ impl<'a, T: Clone> OpenFile<'a, T> {
             check_options(puzzle, args)?;
             let plan = plan(puzzle)?;
             let text = Box::new(Cursor::new(Arc::clone(&head)).chain(text));
-            let cases = (puzzle.read)(Source { text, path }, args)?;
+            let note = Box::new(move |note: &str| {
+                output::note(&format!("{}: {note}", origin.file_name()));
+            });
+            let cases = (puzzle.read)(Source { text, path, note }, args)?;
             Ok(Self { origin, path, puzzle, head, cases, plan })
         };
         open().map_err(|failure: Failure| {
@@ -142,7 +145,9 @@ impl<'a, T: Clone> OpenFile<'a, T> {
             Ok(case) => Ok(Item { origin: self.origin, case, plan: self.plan.clone() }),
             Err(failure) => {
                 let failure = failure.in_file(self.origin.file_name());
-                let doubtful = self.origin.case == 1 && failure.status() == Status::BadInput;
+                let doubtful = self.origin.case == 1
+                    && failure.status() == Status::BadInput
+                    && args.grid_option().is_none();
                 match doubtful.then(|| self.other_format(args)).flatten() {
                     Some(format) => Err(failure.help(format!("this reads as --format {format}"))),
                     None => Err(failure),
@@ -162,7 +167,10 @@ impl<'a, T: Clone> OpenFile<'a, T> {
             let goal = puzzle.goals.first().filter(|_| !puzzle.has_legend).map(|&goal| goal.into());
             let args = InputArgs { goal, split_start: false, ..args.clone() };
             let text = Box::new(Cursor::new(Arc::clone(&self.head)));
-            let first = (puzzle.read)(Source { text, path: self.path }, &args).ok()?.next()?;
+            let first =
+                (puzzle.read)(Source { text, path: self.path, note: Box::new(|_| ()) }, &args)
+                    .ok()?
+                    .next()?;
             // A reader that goes on to look for another file has understood this one.
             let understood = |failure: Failure| failure.status() == Status::Io || is_cut(failure);
             Some(first.map_or_else(understood, |_| true))
@@ -187,7 +195,7 @@ fn check_options(puzzle: &Puzzle, args: &InputArgs) -> Result<(), Failure> {
             Err(Failure::usage(cause).help(format!("{format} takes --goal {goals}")))
         }
         _ if puzzle.has_legend => Ok(()),
-        _ if !args.legend.is_empty() => refuse("--legend", &|other| other.has_legend),
+        _ if let Some(option) = args.grid_option() => refuse(option, &|other| other.has_legend),
         _ if args.split_start => refuse("--split-start", &|other| other.has_legend),
         _ => Ok(()),
     }

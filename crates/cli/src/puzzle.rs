@@ -26,7 +26,7 @@ pub(crate) struct Puzzle {
     pub(crate) extension: Option<&'static str>,
     /// What `--goal` may be. Anything else is refused before `read` is called.
     pub(crate) goals: &'static [&'static str],
-    /// Whether `--legend` and `--split-start` apply.
+    /// Whether `--legend`, `--start`, `--exit` and `--split-start` apply.
     pub(crate) has_legend: bool,
     /// The algorithms that fit. The first is the default: the fastest exact one.
     pub(crate) algorithms: &'static [Algorithm],
@@ -42,6 +42,8 @@ pub(crate) struct Source<'a> {
     pub(crate) text: Box<dyn Read + Send>,
     /// `None` for standard input.
     pub(crate) path: Option<&'a Path>,
+    /// Tells the user something about the file that is no error.
+    pub(crate) note: Box<dyn Fn(&str) + Send>,
 }
 
 /// The cases of one file. Nothing is asked of it after a failure, which gets the file's name later.

@@ -144,7 +144,9 @@ fn a_grid_reads_the_same_however_it_is_pasted() {
 
 #[test]
 fn numbers_look_like_edges() {
-    for head in ["4 4 9", "\u{feff}\n4 4\n9\n", "4\n", "4 -4 9\n", "1 1 0 0 0 oops"] {
+    for head in
+        ["4 4 9 0 0", "\u{feff}\n4 4\n9\n0\n0", "4 4 x\n", "4 -4 9\n1\n1 1", "1 1 0 0 0 oops"]
+    {
         assert_eq!(looks_like_grid(head.as_bytes()), Some(false), "{head:?}");
     }
     assert_eq!(looks_like_grid(b"1 7\n0...1\n"), Some(true));

@@ -40,7 +40,13 @@ pub(super) static GRID: Puzzle = Puzzle {
         options.goal =
             args.goal.as_ref().map(|goal| if goal == "keys" { Goal::Keys } else { Goal::Exit });
         options.split_start = args.split_start;
-        Ok(cases(GridReader::new(source.text, options)))
+        (options.start, options.exit) = (args.start, args.exit);
+        let (mut reader, note) = (GridReader::new(source.text, options), source.note);
+        Ok(cases(std::iter::from_fn(move || {
+            let maze = reader.next();
+            reader.new_notes().iter().for_each(|new| note(&new.to_string()));
+            maze
+        })))
     },
 };
 
@@ -59,17 +65,46 @@ fn with_help(error: ReadError) -> ReadError {
     let ReadError::Parse(fault) = &error else { return error };
     let has_commas = fault.text().contains([',', ';']);
     let help = match fault.cause {
-        Cause::NotANumber { .. } if has_commas => "in the format edges, spaces part the numbers",
-        Cause::UnknownSymbol { symbol: ' ', .. } => "if spaces are floor, add --legend floor=space",
+        Cause::NotANumber { .. } if has_commas => {
+            "in the format edges, spaces part the numbers; \
+             a matrix of cells takes a legend, as in --legend wall=1,floor=0"
+        }
+        Cause::UnknownSymbol { symbol: ' ', .. } => {
+            "if spaces are floor, add --legend floor=space; a remark after a row starts with //"
+        }
         Cause::UnknownSymbol { symbol: '\0' | '\u{fffd}', .. } => {
             "this is not UTF-8 text, nor UTF-16 with a byte-order mark"
         }
-        Cause::UnknownSymbol { .. } | Cause::Maze(BuildError::NoStart) => {
+        Cause::Maze(BuildError::NoStart) => {
+            "if the start is not @, name it as in --legend start=S, or place it as in --start 1,1"
+        }
+        Cause::UnknownSymbol { .. } | Cause::UnknownCell { .. } => {
             "a grid has # walls, . floor, @ starts, ^ exits, a-z keys and A-Z doors; \
                  name other symbols as in --legend start=S,exit=E"
         }
-        Cause::Maze(BuildError::NoGoal) => "if the exit is not ^, name it as in --legend exit=E",
+        Cause::Maze(BuildError::NoGoal) => {
+            "if the exit is not ^, name it as in --legend exit=E, or place it with --exit"
+        }
         Cause::Maze(BuildError::SeveralRobotsToExit) => "to collect the keys, add --goal keys",
+        Cause::TextOrRow => {
+            "start a comment with //, or put a size line, ROWS COLS, right above the first row"
+        }
+        Cause::SeparatorOrSymbol => {
+            "if it parts the cells, take it out of --legend; else put a size line, ROWS COLS, above the maze"
+        }
+        Cause::MarginOrFloor => {
+            "write the floor as ., or put a size line, ROWS COLS, above the maze"
+        }
+        Cause::Maze(BuildError::Empty) => {
+            "a matrix of cells takes a legend, as in --legend wall=1,floor=0"
+        }
+        Cause::CaseCount => "correct it, or take the line out: cases need no count",
+        Cause::DoorOrExit => {
+            "if E is the exit, add --legend exit=E; if it is a door, add --goal keys"
+        }
+        Cause::KeysOrWalls => {
+            "if x is a wall, add --legend wall=x; if it is a key, give the --goal"
+        }
         _ => return error,
     };
     error.help(help)

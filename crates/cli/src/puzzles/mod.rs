@@ -23,7 +23,7 @@ pub(crate) fn implied(path: Option<&Path>, args: &InputArgs) -> Option<&'static 
     let owns = |puzzle: &&Puzzle| {
         puzzle.extension.zip(extension).is_some_and(|(own, given)| given.eq_ignore_ascii_case(own))
     };
-    PUZZLES.iter().copied().find(owns).or((!args.legend.is_empty()).then_some(&maze::GRID))
+    PUZZLES.iter().copied().find(owns).or(args.grid_option().map(|_| &maze::GRID))
 }
 
 /// The format that the head of a file shows. It always shows one if this is the `last` look.

@@ -83,6 +83,33 @@ fn goals_and_legends_apply() {
 }
 
 #[test]
+fn a_matrix_gets_its_start_and_exit_from_options() {
+    let options = "--legend wall=1,floor=0 --start 1,1 --exit 3,4";
+    for matrix in
+        ["0010\n1000\n1110", "0 0 1 0\n1 0 0 0\n1 1 1 0", "[[0,0,1,0],[1,0,0,0],[1,1,1,0]]"]
+    {
+        run(options, matrix).gives(0, "5\n");
+    }
+    run(options, "0010\n1000").gives(2, "").says("(3,4) is off the 2x4 grid");
+    run(options, "1010\n1000\n1110").gives(2, "").says("(1,1) is a wall");
+    run("--start 1,2", "@.a").gives(2, "").says("marks one itself");
+    run("--start 0,0", "..a").gives(2, "").says("from 1");
+    run("--format edges --exit 1,1", "").gives(2, "").says("--exit does not fit");
+}
+
+#[test]
+fn letters_that_a_legend_leaves_over_are_questioned() {
+    run("--legend start=S", "#S.a.E#").gives(2, "").says("--legend exit=E");
+    run("--legend start=S --goal keys", "#S.a.E#").gives(0, "2\n");
+    let walls = "S.x.E\n..x..\n.....";
+    run("--legend start=S,exit=E", walls).gives(2, "").says("--legend wall=x");
+    run("--legend start=S,exit=E,wall=x", walls).gives(0, "8\n");
+    run("--legend start=S,exit=E --goal exit", walls).gives(0, "4\n");
+    let keyless = run("--legend start=*,exit=X", "1 3\n*BX\n\n1 3\n*RX\n\n0 0\n");
+    assert_eq!(keyless.gives(0, "-1\n-1\n").err.matches("has no key").count(), 1);
+}
+
+#[test]
 fn json_has_paths_and_says_what_is_proven() {
     let cases = run("--json", "@.a\n\n@#^\n\na@#@\n").json();
     assert_eq!(cases[0]["path"], json!([[1, 1], [1, 2], [1, 3]]));

@@ -4,6 +4,7 @@ use std::io::Read;
 
 use puzzle_io::Line;
 
+use super::case_count;
 use super::error::{Cause, ReadError};
 use super::numbers::Numbers;
 use crate::{Maze, MazeBuilder, Position};
@@ -27,7 +28,8 @@ const KEY: [&str; 3] = ["a key's row", "a key's column", "a key's kind"];
 /// x y Q           S times: a key of kind Q
 /// ```
 ///
-/// Cells are row then column, from 1. The start is the first cell and the exit the last.
+/// Cells are row then column, from 1. The start is the first cell and the exit the last. A count of
+/// cases may stand alone on the first line.
 pub struct EdgesReader<R> {
     numbers: Numbers<R>,
     any_case: bool,
@@ -46,7 +48,9 @@ impl<R: Read> EdgesReader<R> {
             let empty = || Line { number: 1, text: b"" }.fault(Cause::NoCase);
             return if self.any_case { Ok(None) } else { Err(empty()) };
         }
-        self.any_case = true;
+        if !std::mem::replace(&mut self.any_case, true) {
+            case_count::skip(numbers)?;
+        }
 
         let [rows, columns] = numbers.record(&["the number of rows", "the number of columns"])?;
         let mut maze = MazeBuilder::new(rows, columns).map_err(|error| numbers.blame(2, error))?;

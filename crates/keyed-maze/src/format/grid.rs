@@ -1,133 +1,275 @@
 //! The `grid` format: finds where each map begins and ends.
 
 use std::io::Read;
+use std::mem::discriminant;
 
-use puzzle_io::{Line, Lines, trim, trim_except};
+use puzzle_io::{KeptLine, Line, Lines, parse, trim};
 
-use super::error::{Cause, ReadError};
-use super::headings::{is_caption, size_line};
-use super::json_rows;
+use super::alphabet::Alphabet;
+use super::block::{Block, Kind};
+use super::error::{Cause, Note, ReadError};
+use super::headings::{Size, is_caption, is_number, numbers};
+use super::json_rows::{self, Array};
 use super::legend::Legend;
-use super::map::{Alphabet, Map};
-use crate::{Goal, Maze};
+use super::map::Map;
+use super::prose::{is_prose, without_remark};
+use crate::{BuildError, Goal, Maze, Position};
+
+/// Enough for the largest maze as a JSON array of one-cell rows.
+const MOST_BYTES: usize = 5 * Maze::MAX_CELLS;
 
 /// How to read a grid.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct GridOptions {
-    /// Other characters for the start, exit, wall and floor.
+    /// Other symbols for the start, exit, wall and floor.
     pub legend: Legend,
     /// The goal. By default it is an exit if the map has one or the legend names one, else the keys.
     pub goal: Option<Goal>,
     /// Turns the one start and its eight open neighbours into four starts with walls between them.
     pub split_start: bool,
+    /// The start, for maps that mark none.
+    pub start: Option<Position>,
+    /// The exit, for maps that mark none.
+    pub exit: Option<Position>,
 }
 
 /// Reads the mazes of a `grid` input, one at a time.
 ///
 /// `#` is a wall, `.` floor, `@` a start, `^` an exit, `a` to `z` are keys and `A` to `Z` their doors.
 /// A blank line or a size line, `ROWS COLS`, starts the next maze, and `0 0` ends the input. A maze
-/// may be indented, or be a JSON array of strings.
+/// may be indented, have text round it and separators between its cells, or be a JSON array.
 pub struct GridReader<R> {
     lines: Lines<R>,
     alphabet: Alphabet,
     options: GridOptions,
-    any_case: bool,
+    block: Block,
+    /// The first line, if it is no part of a maze.
+    heading: Option<KeptLine>,
+    /// The number of cases, if the heading gives it.
+    promised: Option<usize>,
+    cases: usize,
+    notes: Vec<Note>,
+    notes_given: usize,
     stopped: bool,
 }
 
 impl<R: Read> GridReader<R> {
     /// A reader of `input`, which needs no buffer of its own.
     pub fn new(input: R, options: GridOptions) -> Self {
-        let alphabet = Alphabet::new(&options.legend);
-        // Enough for the largest maze on one line, as a JSON array of one-cell rows.
-        let lines = Lines::new(input).longest(5 * Maze::MAX_CELLS);
-        Self { lines, alphabet, options, any_case: false, stopped: false }
+        Self {
+            lines: Lines::new(input).longest(MOST_BYTES),
+            alphabet: Alphabet::new(&options.legend),
+            options,
+            block: Block::default(),
+            heading: None,
+            promised: None,
+            cases: 0,
+            notes: Vec::new(),
+            notes_given: 0,
+            stopped: false,
+        }
+    }
+
+    /// The notes that have come up since the last call. An input gets one of each kind at most.
+    pub fn new_notes(&mut self) -> &[Note] {
+        &self.notes[std::mem::replace(&mut self.notes_given, self.notes.len())..]
     }
 
     fn read(&mut self) -> Result<Option<Maze>, ReadError> {
-        match self.read_map()? {
-            Some(map) => {
-                self.any_case = true;
-                map.finish(&self.alphabet, &self.options).map(Some)
+        loop {
+            if self.block.is_used_up() && !self.gather()? {
+                let heading =
+                    self.heading.as_ref().map_or(Line { number: 1, text: b"" }, KeptLine::line);
+                return match self.promised {
+                    _ if self.cases == 0 => Err(heading.fault(Cause::NoCase)),
+                    Some(count) if count > self.cases => Err(heading.fault(Cause::CaseCount)),
+                    _ => Ok(None),
+                };
             }
-            None if self.any_case => Ok(None),
-            None => Err(Line { number: 1, text: b"" }.fault(Cause::NoCase)),
+            let rows = self.block.take(&self.alphabet, self.options.start.is_some())?;
+            if self.cases == 0
+                && self.heading.is_none()
+                && let Some(heading) = rows.heading
+            {
+                self.promised = parse(trim(heading.text));
+                self.heading = Some(heading.into());
+            }
+            if rows.len() == 0 && rows.size.is_none() {
+                continue;
+            }
+            // Where 0 is a symbol, the closing `0 0` has passed for a row.
+            if rows.len() == 1
+                && rows.size.is_none()
+                && self.cases > 0
+                && Size::of(rows.get(0).text).is_some_and(Size::is_end)
+            {
+                return Ok(None);
+            }
+            let map = Map::read(rows, &self.alphabet)?;
+            if self.block.is_used_up() {
+                self.block = Block::default();
+            }
+            let maze = map.finish(&self.options, |note| {
+                if self.notes.iter().all(|known| discriminant(known) != discriminant(&note)) {
+                    self.notes.push(note);
+                }
+            })?;
+            self.cases += 1;
+            // A number above the first maze may as well be one of its sides.
+            let sides = [maze.rows(), maze.columns()].map(|side| side as usize);
+            self.promised.take_if(|count| self.cases == 1 && sides.contains(count));
+            return Ok(Some(maze));
         }
     }
 
-    fn read_map(&mut self) -> Result<Option<Map>, ReadError> {
-        let alphabet = &self.alphabet;
-        let is_cell = |character: char| alphabet.meaning(character).is_some();
-        let spaces_are_cells = alphabet.space().is_some();
-        let mut map = Map::default();
-        // Lines of spaces above a map, which are rows only if they turn out to be as wide as it.
-        let mut spaces_above = Vec::new();
+    /// Reads the next block. False at the end of the input.
+    fn gather(&mut self) -> Result<bool, ReadError> {
+        let (alphabet, block) = (&self.alphabet, &mut self.block);
+        *block = Block::default();
+        // The lines that look like rows, the width of the first, and whether tabs part their cells.
+        let (mut rows, mut width, mut tabbed) = (0, None, false);
 
         while let Some(line) = self.lines.next_line()? {
+            let line = Line { text: without_remark(line.text, alphabet), ..line };
             let bare = trim(line.text);
-            let text = trim_except(line.text, |blank| spaces_are_cells && blank == b" ");
-            let row = Line { text, ..line };
-            let owed = spaces_are_cells && map.lacks_rows();
-            let all_cells = || text.iter().all(|&byte| is_cell(byte.into()));
+            let size = block.size.as_ref().map(|&(size, _)| size);
+            let owed = size.is_some_and(|size| rows < size.rows);
+            let mut kind = Kind::Row;
 
             if bare.is_empty() {
-                let full = map.columns().is_some_and(|columns| text.len() >= columns);
-                if owed && (full || map.has_rows()) || full && !map.is_sized() {
-                    map.push_row(row, alphabet)?;
-                } else if map.has_rows() {
+                let spaces = line.text.iter().filter(|&&byte| byte == b' ').count();
+                let full = size.map(|size| size.columns).or(width).map(|columns| spaces >= columns);
+                let is_row = match (alphabet.space(), size) {
+                    _ if line.text.contains(&b'\t') && (tabbed || rows == 0 && size.is_none()) => {
+                        true
+                    }
+                    (None, _) => false,
+                    (Some(_), Some(_)) => owed && (full == Some(true) || rows > 0),
+                    (Some(_), None) => full.unwrap_or(spaces > 0),
+                };
+                if !is_row && (rows > 0 || size.is_none() && block.last().is_some()) {
                     break;
-                } else if text.is_empty() || map.is_sized() {
-                    spaces_above.clear();
+                } else if !is_row {
+                    continue;
+                }
+                kind = Kind::Empty;
+            } else if let Some(heading) = size_line(bare, block, rows, alphabet) {
+                if rows == 1
+                    && size.is_none()
+                    && block.last().is_some_and(|last| is_number(trim(last)))
+                {
+                    // That was the number of cases, even if its digits are symbols.
+                    block.disown_last();
+                }
+                if block.last().is_some() || size.is_some() {
+                    self.lines.unread();
+                    break;
+                } else if heading.is_end() {
+                    return Ok(false);
+                }
+                heading.check().map_err(|error| line.trimmed().fault(error))?;
+                block.size = Some((heading, line.trimmed().into()));
+                continue;
+            } else if is_number(bare)
+                && rows > 0
+                && !owed
+                && !alphabet.spells(bare)
+                && block.last().is_some_and(|last| trim(last).len() != bare.len())
+            {
+                self.lines.unread();
+                break;
+            } else if let Some(rest) = json_rows::opening(bare).filter(|_| !alphabet.spells(bare)) {
+                if block.last().is_some() {
+                    self.lines.unread();
                 } else {
-                    spaces_above.push(text.len());
-                }
-            } else if let Some(size) = size_line(bare).filter(|_| !(owed && all_cells())) {
-                if map.has_rows() || map.is_sized() {
-                    self.lines.unread();
-                    break;
-                } else if size == [0, 0] {
-                    return Ok(None);
-                }
-                map = Map::sized(size, Line { text: bare, ..line })?;
-                spaces_above.clear();
-            } else if let Some(rest) = json_rows::opening(bare).filter(|_| !all_cells()) {
-                if map.has_rows() {
-                    self.lines.unread();
-                    break;
-                }
-                let mut push = |row: Line<'_>| map.push_row(row, alphabet);
-                let opening = line.number;
-                let mut closed = json_rows::scan(Line { text: bare, ..line }, rest, &mut push)?;
-                while !closed {
-                    let Some(line) = self.lines.next_line()? else {
-                        let cause = Cause::BadJson { expected: "a closing `]`" };
-                        return Err(Line { number: opening, text: b"[" }.fault(cause));
-                    };
-                    let text = trim(line.text);
-                    closed = json_rows::scan(Line { text, ..line }, text, &mut push)?;
-                }
-                if !map.has_rows() {
-                    let cause = Cause::BadJson { expected: "at least one row" };
-                    return Err(Line { number: opening, text: b"[]" }.fault(cause));
+                    let (opening, mut array) = (line.number, Array::default());
+                    array.scan(line.trimmed(), rest, |row| block.push_listed(row))?;
+                    let length = array.is_closed().then_some(bare.len());
+                    self.finish_array(opening, array)?;
+                    self.refuse_bare_rows(length)?;
                 }
                 break;
-            } else if is_caption(bare) && !all_cells() {
-                if map.has_rows() {
+            } else if is_caption(bare) && !alphabet.spells(bare) {
+                if rows > 0 {
                     break;
                 }
-            } else if !json_rows::is_preamble(bare) {
-                if !spaces_above.is_empty() {
-                    let width = String::from_utf8_lossy(text).chars().count();
-                    for _ in spaces_above.drain(..).rev().take_while(|&spaces| spaces >= width) {
-                        map.push_row(Line { text: &vec![b' '; width], ..line }, alphabet)?;
-                    }
-                }
-                map.push_row(row, alphabet)?;
+                continue;
+            } else if is_prose(bare, alphabet) {
+                kind = Kind::Prose;
+            } else if bare.iter().all(|&b| b",;\"\t ".contains(&b)) && !alphabet.spells(bare) {
+                kind = Kind::Empty;
+            }
+
+            block.push(line, kind);
+            if kind == Kind::Row && width.is_none() {
+                width = Some(String::from_utf8_lossy(line.text).chars().count());
+            }
+            if kind == Kind::Row || kind == Kind::Empty && (size.is_some() || rows > 0) {
+                rows += 1;
+                tabbed = tabbed || rows <= 2 && bare.contains(&b'\t');
+            }
+            let is_over = rows * bare.len() > Maze::MAX_CELLS && alphabet.is_plainly_row(bare);
+            if is_over || block.bytes() > MOST_BYTES {
+                let (rows, columns) = (rows as u32, bare.len() as u32);
+                return Err(line.fault(BuildError::TooLarge { rows, columns }));
+            } else if bare.ends_with(&[0]) {
+                let cause = Cause::UnknownSymbol { symbol: '\0', column: bare.len() };
+                return Err(line.fault_in(&bare[bare.len() - 1..], cause));
             }
         }
-        Ok((map.has_rows() || map.is_sized()).then_some(map))
+        Ok(!self.block.is_used_up())
     }
+
+    /// `['@', 'a']` is a maze of one column, but not if a line as long follows: those are rows.
+    fn refuse_bare_rows(&mut self, length: Option<usize>) -> Result<(), ReadError> {
+        let is_column = self.block.last().is_some_and(|row| row.len() == 1);
+        if is_column && let Some(line) = self.lines.next_line()?.map(Line::trimmed) {
+            if line.text.starts_with(b"[") && Some(line.text.len()) == length {
+                return Err(
+                    line.fault(Cause::BadJson { expected: "one `[` and `]` round all rows" })
+                );
+            }
+            self.lines.unread();
+        }
+        Ok(())
+    }
+
+    /// Reads on to the end of the array that opened on the line `opening`.
+    fn finish_array(&mut self, opening: u64, mut array: Array) -> Result<(), ReadError> {
+        let fault =
+            |text, expected| Line { number: opening, text }.fault(Cause::BadJson { expected });
+        while !array.is_closed() {
+            let line =
+                self.lines.next_line()?.ok_or_else(|| fault(b"[", "a closing `]`"))?.trimmed();
+            array.scan(line, line.text, |row| self.block.push_listed(row))?;
+            if self.block.bytes() > MOST_BYTES {
+                return Err(fault(b"[", "at most 100 million cells"));
+            }
+        }
+        self.block.last().map(drop).ok_or_else(|| fault(b"[]", "at least one row"))
+    }
+}
+
+/// The size that `line` gives, unless it may be the next row of `block`, which has `rows` so far.
+fn size_line(line: &[u8], block: &Block, rows: usize, alphabet: &Alphabet) -> Option<Size> {
+    let size = Size::of(line)?;
+    let is_symbol = |word| str::from_utf8(word).is_ok_and(|word| alphabet.meaning(word).is_some());
+    let count = numbers(line).count();
+    let owed = block.size.as_ref().is_some_and(|(size, _)| rows < size.rows);
+    let is_as_wide = match (&block.size, block.last()) {
+        (Some((size, _)), _) => owed && size.columns == count,
+        (None, Some(last)) if numbers(last).count() == count => true,
+        // The lines so far may be headings, which are judged with the rest of the block.
+        (None, Some(last)) => {
+            let is_heading = Size::of(trim(last)).is_some() || is_number(trim(last));
+            rows == 0 || rows <= 2 && is_heading && !size.is_end()
+        }
+        (None, None) => true,
+    };
+    let is_row =
+        is_as_wide && numbers(line).all(is_symbol) && alphabet.legend.has_numeric_terrain();
+    (!(is_row || owed && alphabet.spells(line))).then_some(size)
 }
 
 impl<R: Read> Iterator for GridReader<R> {

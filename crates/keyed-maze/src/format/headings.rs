@@ -2,32 +2,43 @@
 
 use puzzle_io::{parse, trim, words};
 
-/// Tells from the head of an input whether it is a `grid` and not `edges`: whether its first line,
-/// after any size line, is more than numbers, even mistyped ones. `None` if `head` ends before that shows.
+use super::alphabet::Alphabet;
+use super::legend::Legend;
+use super::prose::{is_prose, without_remark};
+use crate::{BuildError, MazeBuilder};
+
+/// Tells from the head of an input whether it is a `grid` and not `edges`: whether a row of cells
+/// comes before the five numbers of the smallest `edges` case. `None` if `head` ends before that shows.
 pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
-    let mut lines = head.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
-    let mut next_line = || lines.find(|line| !trim(line).is_empty() && !is_caption(trim(line)));
-    let mut line = next_line()?;
-    if size_line(trim(line)).is_some() {
-        line = next_line()?;
+    let mut count = 0;
+    let mut alphabet = None;
+    for whole in head.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+        let line = trim(whole);
+        // A sign or a decimal point makes a faulty number, which `edges` explains best.
+        let is_numeric =
+            |word: &&[u8]| parse::<f64>(word).is_some() && !word[0].is_ascii_alphabetic();
+        let leading = numbers(line).take(5).take_while(is_numeric).count();
+        if count + leading >= 5 {
+            return Some(false);
+        } else if !matches!(whole.last(), Some(b'\n' | b'\r')) {
+            return None;
+        } else if leading == numbers(line).count() {
+            count += leading;
+        } else if leading >= 2 {
+            return Some(false);
+        } else if starts_map(
+            line,
+            alphabet.get_or_insert_with(|| Alphabet::new(&Legend::default())),
+        ) {
+            return Some(count < 3 || line.iter().any(|byte| b"#.@^[".contains(byte)));
+        }
     }
-    let complete = matches!(line.last(), Some(b'\n' | b'\r'));
-    // A sign or a decimal point among numbers is a faulty number, which `edges` explains best.
-    let is_numeric = |word: &[u8]| {
-        word.iter().any(u8::is_ascii_digit) && word.iter().all(|b| b"0123456789+-.".contains(b))
-    };
-    let is_number = |word: &[u8]| word.iter().all(u8::is_ascii_digit);
-    let numbers = |line| {
-        let fields = words(line).flat_map(|word| word.split(|byte| b",;".contains(byte)));
-        fields.take(3).filter(|field| is_numeric(field)).count()
-    };
-    match numbers(line) {
-        3 => Some(false),
-        _ if !complete => None,
-        2 => Some(false),
-        // No grid goes on with three numbers, so that is `edges` under a heading.
-        _ => Some(!words(line).all(is_number) && next_line().is_none_or(|next| numbers(next) < 3)),
-    }
+    None
+}
+
+fn starts_map(line: &[u8], alphabet: &Alphabet) -> bool {
+    super::json_rows::opening(line).is_some()
+        || !is_caption(line) && !is_prose(without_remark(line, alphabet), alphabet)
 }
 
 /// Whether a line is one of those that come along when a maze is copied from Markdown or a judge.
@@ -37,10 +48,41 @@ pub(super) fn is_caption(line: &[u8]) -> bool {
         .any(|start| line.starts_with(start.as_bytes()))
 }
 
-/// The rows and columns of a line that holds two numbers and nothing else.
-pub(super) fn size_line(line: &[u8]) -> Option<[u32; 2]> {
-    line.first().filter(|first| first.is_ascii_digit())?;
-    let mut numbers = words(line).map(parse);
-    let size = [numbers.next()??, numbers.next()??];
-    numbers.next().is_none().then_some(size)
+pub(super) fn is_number(word: &[u8]) -> bool {
+    !word.is_empty() && word.iter().all(u8::is_ascii_digit)
+}
+
+/// The fields of a line of numbers.
+pub(super) fn numbers(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    words(line).flat_map(|word| word.split(|byte| b",;".contains(byte))).filter(|w| !w.is_empty())
+}
+
+/// What a size line says.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    /// Judges add a time limit or a count of keys.
+    pub(super) has_third: bool,
+}
+
+impl Size {
+    /// The size in a trimmed line that holds two or three numbers and nothing else.
+    #[inline]
+    pub(super) fn of(line: &[u8]) -> Option<Self> {
+        line.first().filter(|first| first.is_ascii_digit())?;
+        let mut numbers = numbers(line).map(parse::<u32>);
+        let (rows, columns) = (numbers.next()?? as usize, numbers.next()?? as usize);
+        let has_third = numbers.next().map_or(Some(false), |third| third.map(|_| true))?;
+        numbers.next().is_none().then_some(Self { rows, columns, has_third })
+    }
+
+    /// Whether it is the `0 0` that ends an input.
+    pub(super) fn is_end(self) -> bool {
+        (self.rows, self.columns) == (0, 0)
+    }
+
+    pub(super) fn check(self) -> Result<(), BuildError> {
+        MazeBuilder::new(self.rows as u32, self.columns as u32).map(drop)
+    }
 }

@@ -1,4 +1,4 @@
-//! Grids written as an array of strings, as in JSON or in a program's source.
+//! Grids written as an array of strings or of arrays of cells, as in JSON or in a program's source.
 //!
 //! The array is scanned line by line, so that a faulty row is reported with its own line.
 
@@ -6,47 +6,78 @@ use puzzle_io::{Line, trim};
 
 use super::error::{Cause, ReadError};
 
-/// What follows the `[` of a line that opens an array, perhaps after `grid =` or `Input: grid =`.
+/// What follows the `[` of a line that opens an array, perhaps after `grid =` or `Input:`.
 #[inline]
 pub(super) fn opening(line: &[u8]) -> Option<&[u8]> {
-    let mut rest = trim(line);
-    rest = rest.strip_prefix(b"Input:").map_or(rest, trim);
-    if let Some(named) = rest.strip_prefix(b"grid") {
-        rest = trim(trim(named).strip_prefix(b"=")?);
+    line.first().filter(|&&first| first == b'[' || first.is_ascii_alphabetic())?;
+    let (name, rest) = line.split_at(memchr::memchr(b'[', line)?);
+    let is_named = matches!(trim(name), [] | [.., b'=' | b':']);
+    let has_rows = matches!(trim(&rest[1..]), [] | [b'"' | b'\'' | b'[' | b']', ..]);
+    (is_named && has_rows).then(|| &rest[1..])
+}
+
+/// An array whose `[` has been read.
+#[derive(Default)]
+pub(super) struct Array {
+    /// The cells of the inner array that is open, each with a tab after it.
+    cells: Option<Vec<u8>>,
+    closed: bool,
+}
+
+impl Array {
+    pub(super) fn is_closed(&self) -> bool {
+        self.closed
     }
-    rest.strip_prefix(b"[")
-}
 
-/// Whether a line is only the `Input:` or `grid =` of an array that opens on a later one.
-pub(super) fn is_preamble(line: &[u8]) -> bool {
-    matches!(line.last(), Some(b':' | b'=')) && opening(&[line, b"["].concat()) == Some(b"")
-}
-
-/// Hands each string in `rest`, the end of `line`, to `row`. True if the array closes here.
-pub(super) fn scan(
-    line: Line<'_>,
-    mut rest: &[u8],
-    mut row: impl FnMut(Line<'_>) -> Result<(), ReadError>,
-) -> Result<bool, ReadError> {
-    let fault = |rest: &[u8], expected| {
-        let end = line.text.len();
-        line.fault_at(end.saturating_sub(rest.len())..end, Cause::BadJson { expected })
-    };
-    let mut text = Vec::new();
-    loop {
-        rest = trim(rest);
-        match rest {
-            [] => return Ok(false),
-            [b']'] | [b']', b';' | b','] => return Ok(true),
-            [b']', after @ ..] => return Err(fault(after, "nothing after the closing `]`")),
-            [b',', after @ ..] => rest = after,
-            [quote @ (b'"' | b'\''), after @ ..] => {
-                text.clear();
-                rest = string(after, *quote, &mut text)
-                    .ok_or_else(|| fault(rest, "a whole string"))?;
-                row(Line { text: &text, ..line })?;
-            }
-            _ => return Err(fault(rest, "a string or `]`")),
+    /// Hands each row in `rest`, the end of `line`, to `row`. An inner array's has tabs between its cells.
+    pub(super) fn scan(
+        &mut self,
+        line: Line<'_>,
+        mut rest: &[u8],
+        mut row: impl FnMut(Line<'_>),
+    ) -> Result<(), ReadError> {
+        let fault = |rest: &[u8], expected| line.fault_in(rest, Cause::BadJson { expected });
+        let mut text = Vec::new();
+        loop {
+            rest = trim(rest);
+            rest = match (rest, &mut self.cells) {
+                ([], _) => return Ok(()),
+                ([b',', after @ ..], _) => after,
+                ([b'[', after @ ..], None) => {
+                    self.cells = Some(Vec::new());
+                    after
+                }
+                ([b']', after @ ..], Some(cells)) => {
+                    cells.pop();
+                    row(Line { text: cells, ..line });
+                    self.cells = None;
+                    after
+                }
+                ([b']'] | [b']', b';' | b','], None) => {
+                    self.closed = true;
+                    return Ok(());
+                }
+                ([b']', after @ ..], None) => {
+                    return Err(fault(after, "nothing after the closing `]`"));
+                }
+                ([quote @ (b'"' | b'\''), after @ ..], cells) => {
+                    text.clear();
+                    let after = string(after, *quote, &mut text)
+                        .ok_or_else(|| fault(rest, "a whole string"))?;
+                    match cells {
+                        Some(cells) => cells.extend(text.iter().chain(b"\t")),
+                        None => row(Line { text: &text, ..line }),
+                    }
+                    after
+                }
+                ([first, ..], Some(cells)) if *first != b'[' => {
+                    let length = rest.iter().take_while(|byte| !b",] \t".contains(byte)).count();
+                    cells.extend(rest[..length].iter().chain(b"\t"));
+                    &rest[length..]
+                }
+                (_, Some(_)) => return Err(fault(rest, "a cell or `]`")),
+                (_, None) => return Err(fault(rest, "a string or `]`")),
+            };
         }
     }
 }
@@ -57,10 +88,15 @@ fn string<'a>(mut rest: &'a [u8], quote: u8, text: &mut Vec<u8>) -> Option<&'a [
         let (plain, special) = rest.split_at(memchr::memchr2(quote, b'\\', rest)?);
         text.extend_from_slice(plain);
         rest = match special {
-            [b'\\', b'u', after @ ..] => {
-                let (hex, after) = after.split_at_checked(4)?;
-                let code = u32::from_str_radix(str::from_utf8(hex).ok()?, 16).ok()?;
-                let character = char::from_u32(code).filter(|c| !c.is_control())?;
+            [b'\\', b'u', ..] => {
+                let unit = |escape: &[u8]| {
+                    let hex = escape.strip_prefix(b"\\u")?.get(..4)?;
+                    u16::from_str_radix(str::from_utf8(hex).ok()?, 16).ok()
+                };
+                let units = special.chunks(6).map_while(unit);
+                let character =
+                    char::decode_utf16(units).next()?.ok().filter(|c| !c.is_control())?;
+                let after = &special[6 * character.len_utf16()..];
                 text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
                 after
             }

@@ -1,4 +1,4 @@
-//! Which character of a grid stands for what.
+//! Which symbol of a grid stands for what.
 
 use std::str::FromStr;
 
@@ -14,17 +14,18 @@ pub(super) enum Symbol {
     Door(Label),
 }
 
-const ROLES: [(&str, char, Symbol); 4] = [
-    ("wall", '#', Symbol::Wall),
-    ("floor", '.', Symbol::Floor),
-    ("start", '@', Symbol::Start),
-    ("exit", '^', Symbol::Exit),
+const ROLES: [(&str, &str, Symbol); 4] = [
+    ("wall", "#", Symbol::Wall),
+    ("floor", ".", Symbol::Floor),
+    ("start", "@", Symbol::Start),
+    ("exit", "^", Symbol::Exit),
 ];
 
-/// The characters that stand for a grid's `start`, `exit`, `wall` and `floor`.
+/// The symbols that stand for a grid's `start`, `exit`, `wall` and `floor`.
 ///
-/// A letter that a legend uses is no key or door, and the character that it replaces means nothing.
-/// A role may be named more than once. `space` and `comma` stand for those characters.
+/// A letter that a legend uses is no key or door, and the symbol that it replaces means nothing.
+/// A role may be named more than once. `space` and `comma` stand for those characters. A symbol
+/// is one grapheme or, for maps with separators between their cells, any text.
 ///
 /// ```
 /// let legend: keyed_maze::format::Legend = "start=A,exit=B,floor=space".parse()?;
@@ -32,7 +33,7 @@ const ROLES: [(&str, char, Symbol); 4] = [
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Legend {
-    renamed: Vec<(char, Symbol)>,
+    renamed: Vec<(String, Symbol)>,
 }
 
 /// Why a text is no [`Legend`].
@@ -44,49 +45,59 @@ pub enum LegendError {
     NotAPair(String),
     #[error("{0:?} is no role: the roles are start, exit, wall and floor")]
     UnknownRole(String),
-    #[error("{0:?} is not one character, `space` or `comma`")]
+    #[error("{0:?} is no symbol: write a space as `space` and a comma as `comma`")]
     NotASymbol(String),
     #[error("{0:?} is given two roles")]
-    TwoRoles(char),
+    TwoRoles(String),
 }
 
 impl Legend {
-    /// The legend that has the characters of both.
+    /// The legend that has the symbols of both.
     ///
     /// # Errors
-    /// If they give one character two roles.
+    /// If they give one symbol two roles.
     pub fn merge(self, other: &Self) -> Result<Self, LegendError> {
-        other
-            .renamed
-            .iter()
-            .try_fold(self, |legend, &(character, role)| legend.with(character, role))
+        other.renamed.iter().try_fold(self, |legend, (symbol, role)| legend.with(symbol, *role))
     }
 
-    fn with(mut self, character: char, role: Symbol) -> Result<Self, LegendError> {
-        if self.renamed.iter().any(|&(known, other)| known == character && other != role) {
-            return Err(LegendError::TwoRoles(character));
+    fn with(mut self, symbol: &str, role: Symbol) -> Result<Self, LegendError> {
+        if self.renamed.iter().any(|(known, other)| known == symbol && *other != role) {
+            return Err(LegendError::TwoRoles(symbol.into()));
         }
-        self.renamed.push((character, role));
+        self.renamed.push((symbol.into(), role));
         Ok(self)
+    }
+
+    /// Whether walls or floor are numbers, so that rows look like size lines.
+    pub(super) fn has_numeric_terrain(&self) -> bool {
+        self.renamed.iter().any(|(symbol, role)| {
+            matches!(role, Symbol::Wall | Symbol::Floor) && symbol.parse::<i64>().is_ok()
+        })
+    }
+
+    /// A symbol of several characters, if there is one.
+    pub(super) fn long_symbol(&self) -> Option<&str> {
+        self.renamed.iter().map(|(symbol, _)| symbol.as_str()).find(|s| !puzzle_io::is_grapheme(s))
     }
 
     pub(super) fn names(&self, role: Symbol) -> bool {
         self.renamed.iter().any(|&(_, named)| named == role)
     }
 
-    /// The characters of the four roles, the renamed ones first.
-    fn roles(&self) -> impl Iterator<Item = (char, Symbol)> {
+    /// The symbols of the four roles, the renamed ones first.
+    fn roles(&self) -> impl Iterator<Item = (&str, Symbol)> {
         let kept = ROLES.iter().filter(|(.., role)| !self.names(*role));
-        self.renamed.iter().copied().chain(kept.map(|&(_, character, role)| (character, role)))
+        let renamed = self.renamed.iter().map(|(symbol, role)| (symbol.as_str(), *role));
+        renamed.chain(kept.map(|&(_, symbol, role)| (symbol, role)))
     }
 
-    pub(super) fn meaning(&self, character: char) -> Option<Symbol> {
-        let label = || Label(u32::from(character) & 31);
-        match self.roles().find(|&(known, _)| known == character) {
-            Some((_, role)) => Some(role),
-            None if character.is_ascii_lowercase() => Some(Symbol::Key(label())),
-            None if character.is_ascii_uppercase() => Some(Symbol::Door(label())),
-            None => None,
+    pub(super) fn meaning(&self, symbol: &str) -> Option<Symbol> {
+        let label = |letter: u8| Label(u32::from(letter) & 31);
+        match (self.roles().find(|&(known, _)| known == symbol), symbol.as_bytes()) {
+            (Some((_, role)), _) => Some(role),
+            (None, &[letter @ b'a'..=b'z']) => Some(Symbol::Key(label(letter))),
+            (None, &[letter @ b'A'..=b'Z']) => Some(Symbol::Door(label(letter))),
+            (None, _) => None,
         }
     }
 }
@@ -101,13 +112,16 @@ impl FromStr for Legend {
                 pair.split_once('=').ok_or_else(|| LegendError::NotAPair(pair.into()))?;
             let &(.., role) = (ROLES.iter().find(|(known, ..)| *known == name.trim()))
                 .ok_or_else(|| LegendError::UnknownRole(name.into()))?;
-            let character = match symbol.trim() {
-                "space" => ' ',
-                "" if symbol == " " => ' ',
-                "comma" => ',',
-                one => one.parse().map_err(|_| LegendError::NotASymbol(symbol.into()))?,
+            let symbol = match symbol.trim() {
+                "space" => " ",
+                "" if symbol == " " => " ",
+                "comma" => ",",
+                text if text.is_empty() || text.contains(char::is_whitespace) => {
+                    return Err(LegendError::NotASymbol(symbol.into()));
+                }
+                text => text,
             };
-            legend = legend.with(character, role)?;
+            legend = legend.with(&puzzle_io::canonical(symbol), role)?;
         }
         Ok(legend)
     }

@@ -1,49 +1,25 @@
-//! Turns the rows of one ASCII map into a maze.
+//! Turns the rows of one map into a maze.
 
-use puzzle_io::{KeptLine, Line};
+use puzzle_io::{KeptLine, Line, Separator};
 use wide::u8x16;
 
-use super::error::{Cause, ReadError};
+use super::alphabet::Alphabet;
+use super::error::{Cause, Note, ReadError};
 use super::grid::GridOptions;
-use super::legend::{Legend, Symbol};
-use crate::{BuildError, Gate, Goal, Maze, MazeBuilder, Position};
-
-/// A legend, laid out for reading rows quickly.
-pub(super) struct Alphabet {
-    legend: Legend,
-    ascii: [Option<Symbol>; 128],
-    /// The bytes of wall and floor, which nearly every cell is. Line ends where there are none,
-    /// since no row holds those.
-    common: [u8; 2],
-}
-
-impl Alphabet {
-    pub(super) fn new(legend: &Legend) -> Self {
-        let ascii = std::array::from_fn(|byte| legend.meaning(char::from(byte as u8)));
-        let byte_of = |role| ascii.iter().position(|&s| s == Some(role)).map_or(b'\n', |b| b as u8);
-        Self { legend: legend.clone(), ascii, common: [Symbol::Wall, Symbol::Floor].map(byte_of) }
-    }
-
-    #[inline]
-    pub(super) fn meaning(&self, character: char) -> Option<Symbol> {
-        match self.ascii.get(character as usize) {
-            Some(&symbol) => symbol,
-            None => self.legend.meaning(character),
-        }
-    }
-
-    /// What a space stands for, where spaces are cells.
-    pub(super) fn space(&self) -> Option<Symbol> {
-        self.meaning(' ')
-    }
-}
+use super::legend::Symbol;
+use super::rows::Rows;
+use super::sheet;
+use crate::{BuildError, Gate, Goal, Label, Maze, MazeBuilder, Position};
 
 /// The part of a map that has been read.
 #[derive(Default)]
 pub(super) struct Map {
     /// The rows and columns that a size line has promised.
     size: Option<[usize; 2]>,
+    has_third_number: bool,
     heading: KeptLine,
+    /// What short rows are filled up with, if they may be short.
+    padding: Option<Gate>,
     /// Wall or open for each cell, row after row.
     tiles: Vec<Gate>,
     widths: Vec<usize>,
@@ -55,50 +31,62 @@ pub(super) struct Map {
 }
 
 impl Map {
-    pub(super) fn sized(size: [u32; 2], line: Line<'_>) -> Result<Self, ReadError> {
-        MazeBuilder::new(size[0], size[1]).map_err(|error| line.fault(error))?;
-        let size = Some(size.map(|count| count as usize));
-        Ok(Self { size, heading: KeptLine::from(line), ..Self::default() })
-    }
+    pub(super) fn read(mut rows: Rows<'_>, alphabet: &Alphabet) -> Result<Self, ReadError> {
+        let [kept, columns] = sheet::extent(&mut rows, alphabet)?;
+        let separator = rows.cutter.separator();
+        let mut map = Self::default();
+        if let Some((size, line)) = rows.size.take() {
+            (map.size, map.heading) = (Some([size.rows, size.columns]), line);
+            map.has_third_number = size.has_third;
+        } else {
+            map.heading = rows.get(kept.start).into();
+        }
+        // Editors add and strip blanks at the ends of lines, so their number there tells nothing.
+        let blank = match separator {
+            Separator::None => alphabet.space(),
+            Separator::Delimiter(b'\t') => alphabet.meaning(""),
+            _ => None,
+        };
+        map.padding =
+            blank.map(|blank| if blank == Symbol::Wall { Gate::WALL } else { Gate::OPEN });
+        if separator == Separator::None {
+            map.tiles.reserve_exact(kept.clone().map(|index| rows.get(index).text.len()).sum());
+        }
 
-    pub(super) fn is_sized(&self) -> bool {
-        self.size.is_some()
-    }
-
-    pub(super) fn has_rows(&self) -> bool {
-        !self.widths.is_empty()
-    }
-
-    /// Whether a size line has promised more rows.
-    pub(super) fn lacks_rows(&self) -> bool {
-        self.size.is_some_and(|[rows, _]| self.widths.len() < rows)
+        for index in kept {
+            let (row, before) = (rows.get(index), map.tiles.len());
+            if separator == Separator::None && row.text.is_ascii() {
+                map.push_ascii(row, alphabet)?;
+            } else {
+                let cells = rows.cutter.cells(row.text);
+                for (column, cell) in cells.iter().take(columns.end).skip(columns.start).enumerate()
+                {
+                    let symbol = alphabet.meaning(&cell.text).ok_or(match cell.text.parse() {
+                        Ok(symbol) => Cause::UnknownSymbol { symbol, column: column + 1 },
+                        Err(_) => Cause::UnknownCell { column: column + 1 },
+                    });
+                    let tile = symbol.and_then(|symbol| map.note(symbol, column, row));
+                    map.tiles.push(tile.map_err(|cause| row.fault_at(cell.span.clone(), cause))?);
+                }
+            }
+            map.end_row(row, before)?;
+        }
+        if separator == Separator::None && map.widest > 1 && alphabet.legend.long_symbol().is_some()
+        {
+            return Err(map.heading.line().fault(Cause::NoSeparator));
+        }
+        Ok(map)
     }
 
     /// The length of a row, once something tells it.
-    pub(super) fn columns(&self) -> Option<usize> {
+    fn columns(&self) -> Option<usize> {
         self.size.map(|[_, columns]| columns).or(self.widths.first().copied())
     }
 
-    pub(super) fn push_row(&mut self, row: Line<'_>, alphabet: &Alphabet) -> Result<(), ReadError> {
-        if !self.has_rows() && !self.is_sized() {
-            self.heading = KeptLine::from(row);
-        }
-        let before = self.tiles.len();
-        if row.text.is_ascii() {
-            self.push_ascii(row, alphabet)?;
-        } else {
-            let text = String::from_utf8_lossy(row.text);
-            let row = Line { text: text.as_bytes(), ..row };
-            for (column, (offset, character)) in text.char_indices().enumerate() {
-                let tile = self.note(character, column, offset, row, alphabet)?;
-                self.tiles.push(tile);
-            }
-        }
+    /// Checks the length of `row`, whose tiles begin at `before`.
+    fn end_row(&mut self, row: Line<'_>, before: usize) -> Result<(), ReadError> {
         let mut found = self.tiles.len() - before;
-
-        // Editors add and strip spaces at the ends of lines, so where they are cells, their number
-        // there tells nothing.
-        let padded = alphabet.space().is_some();
+        let padded = self.padding.is_some();
         if padded && let Some([_, columns]) = self.size {
             let spaces = row.text.iter().rev().take_while(|&&byte| byte == b' ').count();
             found -= spaces.min(found.saturating_sub(columns));
@@ -106,7 +94,7 @@ impl Map {
         }
         match self.columns() {
             Some(expected)
-                if self.is_sized() && (found > expected || found < expected && !padded) =>
+                if self.size.is_some() && (found > expected || found < expected && !padded) =>
             {
                 return Err(row.fault(Cause::WrongColumns { expected, found }));
             }
@@ -139,66 +127,124 @@ impl Map {
             let mut others = !common.to_bitmask() & 0xffff;
             while others != 0 {
                 let column = 16 * index + others.trailing_zeros() as usize;
-                let character = char::from(row.text[column]);
+                let byte = row.text[column];
+                let unknown = Cause::UnknownSymbol { symbol: byte.into(), column: column + 1 };
+                let tile =
+                    alphabet.byte(byte).ok_or(unknown).and_then(|s| self.note(s, column, row));
                 self.tiles[before + column] =
-                    self.note(character, column, column, row, alphabet)?;
+                    tile.map_err(|cause| row.fault_at(column..column + 1, cause))?;
                 others &= others - 1;
             }
         }
         Ok(())
     }
 
-    /// Records what stands in a cell, which is at byte `offset` of its row, and gives its tile.
-    fn note(
-        &mut self,
-        character: char,
-        column: usize,
-        offset: usize,
-        row: Line<'_>,
-        alphabet: &Alphabet,
-    ) -> Result<Gate, ReadError> {
+    /// Records what stands in a cell, and gives its tile.
+    fn note(&mut self, symbol: Symbol, column: usize, row: Line<'_>) -> Result<Gate, Cause> {
         let position = Position { row: self.widths.len() as u32, column: column as u32 };
-        let fault = |cause: Cause| row.fault_at(offset..offset + character.len_utf8(), cause);
-        match alphabet.meaning(character) {
-            None => {
-                return Err(fault(Cause::UnknownSymbol { symbol: character, column: column + 1 }));
+        match symbol {
+            Symbol::Wall => return Ok(Gate::WALL),
+            Symbol::Floor => {}
+            Symbol::Start if self.starts.len() == Maze::MAX_STARTS => {
+                return Err(BuildError::TooManyStarts.into());
             }
-            Some(Symbol::Wall) => return Ok(Gate::WALL),
-            Some(Symbol::Floor) => {}
-            Some(Symbol::Start) if self.starts.len() == Maze::MAX_STARTS => {
-                return Err(fault(BuildError::TooManyStarts.into()));
-            }
-            Some(Symbol::Start) => {
+            Symbol::Start => {
                 self.starts.push(position);
-                self.last_start = KeptLine::from(row);
+                self.last_start = row.into();
             }
-            Some(mark) => self.marks.push((position, mark)),
+            mark => self.marks.push((position, mark)),
         }
         Ok(Gate::OPEN)
     }
 
     pub(super) fn finish(
         mut self,
-        alphabet: &Alphabet,
         options: &GridOptions,
+        mut note: impl FnMut(Note),
     ) -> Result<Maze, ReadError> {
         let [rows, columns] = self.size.unwrap_or([self.widths.len(), self.widest]);
         if rows != self.widths.len() {
             let cause = Cause::WrongRows { expected: rows, found: self.widths.len() };
             return Err(self.heading.line().fault(cause));
         }
-        if self.tiles.len() < rows * columns {
-            let wall = alphabet.space() == Some(Symbol::Wall);
-            self.pad(columns, if wall { Gate::WALL } else { Gate::OPEN });
+        if let Some(tile) = self.padding.filter(|_| self.tiles.len() < rows * columns) {
+            self.pad(columns, tile);
         }
+        let keyless = self.place_ends(options).and_then(|()| self.check_letters(options));
+        let keyless = keyless.map_err(|cause| self.heading.line().fault(cause))?;
         if options.split_start && !self.starts.is_empty() {
             self.split_start(rows, columns).map_err(|cause| self.last_start.line().fault(cause))?;
         }
         let goal = options.goal.or(options.legend.names(Symbol::Exit).then_some(Goal::Exit));
-        self.build(rows as u32, columns as u32, goal).map_err(|error| match error {
+        let maze = self.build(rows as u32, columns as u32, goal).map_err(|error| match error {
             BuildError::SeveralRobotsToExit => self.last_start.line().fault(error),
             _ => self.heading.line().fault(error),
-        })
+        })?;
+        let line = self.heading.line().number;
+        if self.has_third_number {
+            note(Note::ThirdNumber { line });
+        }
+        if let Some(letter) = keyless.and_then(Label::letter) {
+            note(Note::KeylessDoor { door: letter.to_ascii_uppercase(), line });
+        }
+        Ok(maze)
+    }
+
+    /// Adds the start and the exit that the options give.
+    fn place_ends(&mut self, options: &GridOptions) -> Result<(), Cause> {
+        if let Some(start) = options.start {
+            if !self.starts.is_empty() {
+                return Err(Cause::MarkedAlready("start"));
+            }
+            self.starts.push(start);
+            self.last_start = self.heading.clone();
+        }
+        if let Some(exit) = options.exit {
+            if self.marks.iter().any(|&(_, mark)| mark == Symbol::Exit) {
+                return Err(Cause::MarkedAlready("exit"));
+            }
+            self.marks.push((exit, Symbol::Exit));
+        }
+        Ok(())
+    }
+
+    /// Refuses letters that are all but surely an exit or walls. Gives a door that has no key.
+    fn check_letters(&self, options: &GridOptions) -> Result<Option<Label>, Cause> {
+        const E: u32 = 1 << (b'e' & 31);
+        const X: Label = Label(b'x' as u32 & 31);
+        let (mut keys, mut doors, mut xs, mut has_exit) = (0u32, 0u32, 0, false);
+        for &(_, mark) in &self.marks {
+            match mark {
+                Symbol::Key(label) => {
+                    (keys, xs) = (keys | 1 << label.0, xs + usize::from(label == X));
+                }
+                Symbol::Door(label) => doors |= 1 << label.0,
+                _ => has_exit = true,
+            }
+        }
+        let names = |role| options.legend.names(role);
+        let keyless = doors & !keys;
+        if options.goal.is_none() && !self.starts.is_empty() {
+            if names(Symbol::Start)
+                && !names(Symbol::Exit)
+                && !has_exit
+                && doors == E
+                && keyless == E
+            {
+                return Err(Cause::DoorOrExit);
+            }
+            // Where the keys run from a to x, that is one more of them.
+            let x_is_apart = (1..X.0).any(|kind| keys & 1 << kind == 0);
+            if xs > 1
+                && x_is_apart
+                && doors & 1 << X.0 == 0
+                && !names(Symbol::Wall)
+                && !self.tiles.contains(&Gate::WALL)
+            {
+                return Err(Cause::KeysOrWalls);
+            }
+        }
+        Ok((keyless != 0).then(|| Label(keyless.trailing_zeros())))
     }
 
     fn pad(&mut self, columns: usize, tile: Gate) {

@@ -14,6 +14,9 @@
 //! # Ok::<(), keyed_maze::format::ReadError>(())
 //! ```
 
+mod alphabet;
+mod block;
+mod case_count;
 mod edges;
 mod error;
 mod grid;
@@ -22,11 +25,15 @@ mod json_rows;
 mod legend;
 mod map;
 mod numbers;
+mod prose;
+mod rows;
 mod scan;
+mod separator;
+mod sheet;
 mod write;
 
 pub use edges::EdgesReader;
-pub use error::{Cause, ParseError, ReadError};
+pub use error::{Cause, Note, ParseError, ReadError};
 pub use grid::{GridOptions, GridReader};
 pub use headings::looks_like_grid;
 pub use legend::{Legend, LegendError};

@@ -70,6 +70,16 @@ impl<R: Read> Numbers<R> {
         Ok(record)
     }
 
+    /// The input that has arrived and is not yet read.
+    pub(super) fn ahead(&self) -> &[u8] {
+        self.window.unread()
+    }
+
+    /// Makes [`Numbers::ahead`] longer. False at the end of the input.
+    pub(super) fn look_further(&mut self) -> io::Result<bool> {
+        self.window.refill(0)
+    }
+
     /// Skips blanks and Markdown fences, and tells whether anything follows them.
     pub(super) fn more(&mut self) -> io::Result<bool> {
         self.last_seen = None;

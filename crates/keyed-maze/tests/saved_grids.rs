@@ -1,0 +1,235 @@
+//! Grids as people type and save them: each reads as its clean twin, or is refused for its cause.
+
+use keyed_maze::Maze;
+use keyed_maze::format::{
+    Cause, EdgesReader, GridOptions, GridReader, Note, ReadError, looks_like_grid,
+};
+
+fn reader<'a>(legend: &str, text: &'a str) -> GridReader<&'a [u8]> {
+    let mut options = GridOptions::default();
+    options.legend = legend.parse().unwrap();
+    GridReader::new(text.as_bytes(), options)
+}
+
+fn all(mazes: impl Iterator<Item = Result<Maze, ReadError>>) -> Result<Vec<Maze>, (u64, Cause)> {
+    mazes.collect::<Result<_, _>>().map_err(|error| match error {
+        ReadError::Parse(error) => (error.line, error.cause),
+        other => panic!("{other}"),
+    })
+}
+
+/// Holds each of `texts` to `clean`, whose mazes are parted by `|` and their rows by spaces.
+#[track_caller]
+fn read_as(clean: &str, legend: &str, texts: &[&str]) {
+    let arrays =
+        clean.split('|').map(|maze| format!("{:?}\n", maze.split(' ').collect::<Vec<_>>()));
+    let clean = all(reader("", &arrays.collect::<String>())).unwrap();
+    let differs = |text: &&str| match all(reader(legend, text)) {
+        Ok(mazes) if mazes != clean => Some(format!("{text:?} is misread")),
+        Ok(_)
+            if legend.is_empty()
+                && looks_like_grid(format!("{text}\n").as_bytes()) != Some(true) =>
+        {
+            Some(format!("{text:?} is not detected"))
+        }
+        Ok(_) => None,
+        Err(fault) => Some(format!("{text:?}: {fault:?}")),
+    };
+    let faults: Vec<_> = texts.iter().filter_map(differs).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn text_round_a_maze_is_left_out() {
+    let lines = [
+        "Crypt",
+        "CRYPT",
+        "Dungeon",
+        "Face",
+        "MyMaze",
+        "Level 1: the cellar",
+        "Case #1:",
+        "#1",
+        "1",
+        "L1",
+        "# my cave",
+        "## Level 2",
+        "#Cave",
+        "// @ is the start",
+        "; 1",
+        "=== Maze ===",
+        "Title\n-----",
+        "[Level 1]",
+        "迷宫",
+        "Legend: # wall, . floor, @ start",
+        "Höhle",
+        "Answer: 2",
+    ];
+    for (clean, legend) in [("##### #@.a# #####", ""), ("##### #@.a# #####", "floor=space,floor=.")]
+    {
+        let maze = clean.replace(' ', "\n");
+        let texts = lines.map(|line| {
+            [
+                format!("{line}\n{maze}"),
+                format!("{line}\n\n{maze}"),
+                format!("{maze}\n{line}"),
+                format!("{line}\n3 5\n{maze}\n{line}"),
+                format!("{maze}\n\n{line}"),
+            ]
+        });
+        read_as(clean, legend, &texts.iter().flatten().map(String::as_str).collect::<Vec<_>>());
+    }
+    read_as(
+        "@.a .#.",
+        "",
+        &[
+            "The yard\n@.a\n.#.",
+            "Dungeon\n@.a\n.#.\nsolved in 2",
+            "@.a // start\n.#.  <- a pillar",
+            "@.a\n// the second row\n.#.",
+            "1\n2 3\n@.a\n.#.",
+            "2 3 20\n@.a\n.#.",
+            "2\n3\n@.a\n.#.",
+        ],
+    );
+    read_as(
+        "##### #@.^# #####",
+        "start=S,exit=E",
+        &["Stage\n#####\n#S.E#\n#####", "Stage\n\n#####\n#S.E#\n#####"],
+    );
+}
+
+#[test]
+fn text_and_numbers_part_mazes() {
+    read_as(
+        "@.a ...|@b. ...",
+        "",
+        &[
+            "Maze 1\n@.a\n...\nMaze 2\n@b.\n...",
+            "2\n2 3\n@.a\n...\n2 3\n@b.\n...",
+            "2\n\n@.a\n...\n\n@b.\n...",
+            "2\n2\n@.a\n...\n2\n@b.\n...",
+        ],
+    );
+    read_as(
+        "#### #@a# ####|#### #b@# ####",
+        "",
+        &[
+            "Hall\n####\n#@a#\n####\nCave\n####\n#b@#\n####",
+            "#,#,#,#\n#,@,a,#\n#,#,#,#\n,,,\n#,#,#,#\n#,b,@,#\n#,#,#,#",
+        ],
+    );
+    read_as("@.^", "start=0,exit=1", &["1\n1 3\n0.1"]);
+}
+
+#[test]
+fn rows_of_letters_and_of_pillars_stay_rows() {
+    for clean in [
+        "abc @..",
+        "@.. ABC abc",
+        "bad .@.",
+        "abc ### @..",
+        "@key ....",
+        "@qwe rtyu iopz",
+        "b A a @ B",
+    ] {
+        read_as(clean, "", &[&clean.replace(' ', "\n")]);
+    }
+    read_as("#.#.#.# @.....^ #.#.#.#", "floor=space", &["# # # #\n@     ^\n# # # #"]);
+    read_as("#.#.# .@.^. #.#.#", "floor=space", &["# # #\n @ ^\n# # #"]);
+    read_as("##### #.#.# #@.^# #####", "floor=space", &["#####\n# # #\n#@ ^#\n#####"]);
+    read_as("@.#.^ ..#..", "floor=comma", &["@,#,^\n,,#,,"]);
+}
+
+#[test]
+fn separators_part_cells() {
+    read_as(
+        "##### #@.a# #####",
+        "",
+        &[
+            "# # # # #\n# @ . a #\n# # # # #",
+            "# # # # #\n# @   a #\n# # # # #",
+            "#, #, #, #, #\n#, @, ., a, #\n#, #, #, #, #",
+            "#;#;#;#;#\n#;@;;a;#\n#;#;#;#;#",
+            "#\t#\t#\t#\t#\n#\t@\t\ta\t#\n#\t#\t#\t#\t#",
+            "#,#,#,#,#,\n#,@,,a,#,\n#,#,#,#,#",
+            "sep=;\n\"#\";#;#;#;#\n#;\"@\";\"\";a;#\n#;#;#;#;#",
+            "Crypt,,,,,\n,,,,,\n,#,#,#,#,#\n,#,@,.,a,#\n,#,#,#,#,#\n,,,,,",
+            "A,B,C,D,E\n#,#,#,#,#\n#,@,.,a,#\n#,#,#,#,#",
+            "3 5\n# # # # #\n# @ . a #\n# # # # #",
+            "maze = [['#','#','#','#','#'],\n ['#','@','.','a','#'],\n ['#','#','#','#','#']]",
+        ],
+    );
+    read_as("@#^ ... .#.", "", &["@\t#\t^\n\t\t\n\t#", "@,#,^\n,,\n,#,"]);
+    read_as(
+        "@.# #.^",
+        "wall=1,floor=0,start=2,exit=3",
+        &[
+            "201\n103",
+            "2 0 1\n1 0 3",
+            "2 3\n2 0 1\n1 0 3\n0 0",
+            "1\n2 3\n2 0 1\n1 0 3",
+            "2,0,1\n1,0,3",
+            "[[2 0 1]\n [1 0 3]]",
+            "[\n[\n2,\n0,\n1\n],\n[1,0,3]]",
+            "2.0 0.0 1.0\n1.00e+00 0.0 3.0",
+        ],
+    );
+    read_as(
+        "@.# #.^",
+        "wall=10,floor=-1,start=hero,exit=3",
+        &["hero,-1,10\n10,-1,3", "hero -1 10\n  10 -1  3"],
+    );
+    read_as(
+        "@.# #.^",
+        "wall=⬛️,floor=⬜,start=🧙‍♀️,exit=🏁",
+        &["🧙‍♀️⬜⬛️\n⬛⬜️🏁", "🧙‍♀️ ⬜ ⬛️\n⬛ ⬜ 🏁", r#"["🧙‍♀️⬜⬛", "⬛⬜\ud83c\udfc1"]"#],
+    );
+}
+
+#[test]
+fn what_could_be_two_things_is_refused() {
+    let unknown = |symbol, column| Cause::UnknownSymbol { symbol, column };
+    for (legend, text, line, cause) in [
+        ("", "Crypt\n@...a\n.....", 1, Cause::TextOrRow),
+        ("floor=space", "# my cave\n## ### ##\n#@ #  ^ #\n#########", 1, Cause::TextOrRow),
+        ("floor=space", "#####\n#@ ^#  the start\n#####", 2, Cause::TextOrRow),
+        ("floor=space", "# # #\n# @ #\n# ^ #", 1, Cause::SeparatorOrSymbol),
+        ("floor=comma", "#,#,#\n#,@,#\n#,^,#", 1, Cause::SeparatorOrSymbol),
+        ("", "@,\n#,\n^,", 1, Cause::MarginOrFloor),
+        ("", "3\n1 2\n@a\n1 2\n@a", 1, Cause::CaseCount),
+        ("start=S", "#S.a.E#", 1, Cause::DoorOrExit),
+        ("start=S,exit=E", "S.x.E\n..x..", 1, Cause::KeysOrWalls),
+        (
+            "",
+            "['@','a']\n['#','.']",
+            2,
+            Cause::BadJson { expected: "one `[` and `]` round all rows" },
+        ),
+        ("exit=EE", "@.EE", 1, Cause::NoSeparator),
+        ("", ".?.\n@.a", 1, unknown('?', 2)),
+        ("", "@.a\n~~~", 2, unknown('~', 1)),
+        ("", "@,.,a\n.,lava,.", 2, Cause::UnknownCell { column: 2 }),
+        ("", "@,.,a\n.,.", 2, Cause::RaggedRow { expected: 3, found: 2 }),
+        ("wall=1,floor=0,start=2,exit=3", "050\n203", 1, unknown('5', 2)),
+    ] {
+        assert_eq!(all(reader(legend, text)).err(), Some((line, cause)), "{text:?}");
+    }
+}
+
+#[test]
+fn an_input_gets_one_note_of_each_kind() {
+    let mut reader = reader("", "@aA^\n1 3 9\n@B^\n1 3 9\n@C^");
+    let notes = [(); 3].map(|()| reader.next().map(|_| reader.new_notes().to_vec()).unwrap());
+    let second = vec![Note::ThirdNumber { line: 2 }, Note::KeylessDoor { door: 'B', line: 2 }];
+    assert_eq!(notes, [vec![], second, vec![]]);
+}
+
+#[test]
+fn a_count_of_edges_cases_is_told_from_a_number_of_rows() {
+    let edges = |text: &str| all(EdgesReader::new(text.as_bytes()));
+    let clean = edges("2 2 1 0 0 1 4 1 0 0");
+    assert_eq!(edges("2\n2 2 1\n0\n0\n1 4 1\n0\n0\n"), clean);
+    assert_eq!(edges("2\n2 1 0\n0\n1 4 1\n0\n0\n"), clean);
+    assert_eq!(edges("3\n2 2 1\n0\n0\n1 4 1\n0\n0\n"), Err((1, Cause::CaseCount)));
+}
