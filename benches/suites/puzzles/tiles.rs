@@ -4,7 +4,7 @@ use benches::Race;
 use criterion::Criterion;
 use search_puzzles::{
     Algorithm, Guide, Plan,
-    tiles::{Eight, Fifteen, Goal, Solver, Tiles, TwentyFour, Word},
+    tiles::{Eight, Fifteen, Goal, Solver, Square, Tiles, TwentyFour, Word},
 };
 
 use crate::{dice, listed, plan};
@@ -20,7 +20,7 @@ pub(crate) fn race(criterion: &mut Criterion) {
 
 fn race_one<const SIDE: usize, W: Word>(
     criterion: &mut Criterion,
-    puzzle: Tiles<SIDE, W>,
+    puzzle: Tiles<W, Square<SIDE>>,
     count: usize,
     moves: usize,
 ) {
@@ -37,10 +37,7 @@ fn race_one<const SIDE: usize, W: Word>(
     let starts: Vec<_> = (0..count).map(|_| scramble()).collect();
     let ours = |plan: fn() -> Plan<'static>| -> Vec<_> {
         let solver = Solver::new(GOAL);
-        starts
-            .iter()
-            .map(|&start| solver.solve(&Tiles::<SIDE, W>::unpack(start), plan()).cost())
-            .collect()
+        starts.iter().map(|&start| solver.solve(&puzzle.board(start), plan()).cost()).collect()
     };
     let manhattan = puzzle.manhattan();
     let peer = |start| {

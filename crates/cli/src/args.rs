@@ -89,8 +89,8 @@ pub(crate) struct InputArgs {
     /// The format of the files [default: edges or grid by the first line, movingai for .scen]
     #[arg(long, value_parser = formats())]
     pub(crate) format: Option<&'static Puzzle>,
-    /// What counts as solved: exit for edges, exit or keys for a grid, blank-first or blank-last for tiles
-    #[arg(long, value_parser = goals(), hide_possible_values = true)]
+    /// What counts as solved: exit for edges, exit or keys for a grid; blank-first, blank-last, snail or a board for tiles
+    #[arg(long)]
     pub(crate) goal: Option<String>,
     /// Other symbols for a grid's start, exit, wall and floor, as in start=A,exit=B,floor=space
     #[arg(long, value_name = "ROLE=SYMBOL,...")]
@@ -182,13 +182,6 @@ fn formats() -> impl TypedValueParser<Value = &'static Puzzle> {
     PossibleValuesParser::new(names).try_map(|name| {
         PUZZLES.iter().copied().find(|puzzle| puzzle.format == name).ok_or("no such format")
     })
-}
-
-fn goals() -> PossibleValuesParser {
-    let mut goals: Vec<_> = PUZZLES.iter().flat_map(|puzzle| puzzle.goals).copied().collect();
-    goals.sort_unstable();
-    goals.dedup();
-    PossibleValuesParser::new(goals)
 }
 
 fn position(text: &str) -> Result<Position, &'static str> {

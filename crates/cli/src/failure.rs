@@ -154,17 +154,3 @@ impl<C: Display> From<ReadError<C>> for Failure {
         }
     }
 }
-
-impl<E: Display> From<search_puzzles::ReadError<E>> for Failure {
-    fn from(error: search_puzzles::ReadError<E>) -> Self {
-        use search_puzzles::ReadError;
-        match error {
-            ReadError::Io(error) => error.into(),
-            ReadError::LongLine { line } => {
-                Self::at_line(line as u64, "the line is longer than any that the format has")
-            }
-            ReadError::Invalid { line, cause } => Self::at_line(line as u64, cause),
-            other => Self::usage(other),
-        }
-    }
-}

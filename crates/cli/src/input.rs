@@ -187,9 +187,10 @@ fn check_options(puzzle: &Puzzle, args: &InputArgs) -> Result<(), Failure> {
         let cause = format!("{option} does not fit the format {}", puzzle.format);
         Err(Failure::usage(cause).help(format!("it is for --format {}", formats.join(" or "))))
     };
+    let is_board = |goal: &str| puzzle.goals.contains(&"BOARD") && goal.contains(char::is_numeric);
     match args.goal.as_deref() {
         Some(_) if puzzle.goals.is_empty() => refuse("--goal", &|other| !other.goals.is_empty()),
-        Some(goal) if !puzzle.goals.contains(&goal) => {
+        Some(goal) if !puzzle.goals.contains(&goal) && !is_board(goal) => {
             let (format, goals) = (puzzle.format, puzzle.goals.join(" or "));
             let cause = format!("--goal {goal} does not fit the format {format}");
             Err(Failure::usage(cause).help(format!("{format} takes --goal {goals}")))

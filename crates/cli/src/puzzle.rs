@@ -24,7 +24,8 @@ pub(crate) struct Puzzle {
     pub(crate) about: &'static str,
     /// A file extension that implies the format.
     pub(crate) extension: Option<&'static str>,
-    /// What `--goal` may be. Anything else is refused before `read` is called.
+    /// What `--goal` may be. Anything else is refused before `read` is called, except that `BOARD`
+    /// stands for any text with a digit.
     pub(crate) goals: &'static [&'static str],
     /// Whether `--legend`, `--start`, `--exit` and `--split-start` apply.
     pub(crate) has_legend: bool,

@@ -5,7 +5,11 @@
 
 use std::{error::Error, io, mem::replace};
 
+use puzzle_io::Lines;
 use search_core::{Limits, Query, StateSpace, Unit, Unweighted, Verdict};
+
+/// Those of a level and the wall round it.
+const MOST_CELLS: usize = i16::MAX as usize;
 
 /// The boxes in order, and the first cell that the player can walk to, since walking is free.
 type Position = (Box<[u16]>, u16);
@@ -19,11 +23,11 @@ struct Level {
 }
 
 impl Level {
-    /// The level in `rows` and its start, unless it lacks a player or is too large.
-    fn new(rows: &[&str]) -> Option<(Self, Position)> {
+    /// The level in `rows` and its start, unless it is too large or has not just one player.
+    fn new(rows: &[String]) -> Option<(Self, Position)> {
         // Two rings of wall spare every check of bounds.
         let width = rows.iter().map(|row| row.len()).max()? + 2;
-        let padded = ["", ""].iter().chain(rows).chain(&["", ""]);
+        let padded = ["", ""].into_iter().chain(rows.iter().map(String::as_str)).chain(["", ""]);
         let map = String::from_iter(padded.map(|row| format!("{row:#<width$}"))).into_bytes();
         let (cells, width) = (i16::try_from(map.len()).ok()? as u16, width as i16);
         let all = |of: &[u8]| Vec::from_iter((0..cells).filter(|&c| of.contains(&map[c as usize])));
@@ -40,7 +44,8 @@ impl Level {
         Query::from_starts(pulls, all(b".*+")).bfs().run_observed(&mut record).ok()?;
 
         let level = Self { steps, walls, pushes };
-        let start = level.position(all(b"$*").into(), *all(b"@+").first()?);
+        let [player] = all(b"@+")[..] else { return None };
+        let start = level.position(all(b"$*").into(), player);
         Some((level, start))
     }
 
@@ -105,12 +110,67 @@ impl StateSpace for Level {
     }
 }
 
+/// Undoes run-length encoding, in which `3#` is `###` and `2(#-)` is `#-#-`.
+fn decode(line: &str) -> Option<String> {
+    // The text so far, and for each open bracket where it starts and how often it repeats.
+    let (mut text, mut open, mut count) = (String::new(), Vec::new(), None::<usize>);
+    for symbol in line.chars() {
+        if let Some(digit) = symbol.to_digit(10) {
+            count = Some(count.unwrap_or(0).checked_mul(10)?.checked_add(digit as usize)?);
+            continue;
+        }
+        if symbol != ')' {
+            open.push((text.len(), count.take().unwrap_or(1)));
+        }
+        if symbol != '(' {
+            text.extend((symbol != ')').then_some(symbol));
+            let (start, times) = open.pop()?;
+            let run = text.split_off(start);
+            run.len().checked_mul(times).filter(|&bytes| bytes < MOST_CELLS - start)?;
+            text += &run.repeat(times);
+        }
+    }
+    (open.is_empty() && count.is_none()).then_some(text)
+}
+
+/// The rows that `line` holds, with `|` between them, unless it is a title or a comment.
+fn rows(line: &str) -> Option<Vec<String>> {
+    let text = decode(line.split(';').next()?.trim_end())?.replace('\u{a0}', " ");
+    // A box on its goal may stand in for a wall.
+    let is_rows = text.contains(['#', '*']) && text.chars().all(|c| "#@+$*.-_ |".contains(c));
+    is_rows.then(|| text.split_terminator('|').map(str::to_owned).collect())
+}
+
+/// Every level is checked before any is solved, so that half of a broken one gets no answer.
+fn read(input: impl io::Read) -> Result<Vec<(Level, Position)>, Box<dyn Error>> {
+    let (mut lines, mut levels, mut level) = (Lines::new(input), Vec::new(), Vec::new());
+    loop {
+        let more = lines.advance::<&str>()?;
+        let line = lines.current();
+        if let Some(rows) = rows(String::from_utf8_lossy(line.text).trim_start_matches('\u{feff}'))
+        {
+            level.extend(rows);
+            continue;
+        }
+        // One row without a player is a rule between levels.
+        if level.len() > 1 || level.iter().any(|row| row.contains(['@', '+'])) {
+            let fault = || {
+                format!(
+                    "line {}: the level above needs one player, and at most {MOST_CELLS} cells",
+                    line.number
+                )
+            };
+            levels.push(Level::new(&level).ok_or_else(fault)?);
+        }
+        level.clear();
+        if !more {
+            return Ok(levels);
+        }
+    }
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let text = io::read_to_string(io::stdin())?;
-    let lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
-    let is_row = |line: &str| line.contains('#') && line.chars().all(|c| "#@+$*.-_ ".contains(c));
-    for rows in lines.split(|line| !is_row(line)).filter(|rows| !rows.is_empty()) {
-        let (level, start) = Level::new(rows).ok_or("a level has no player, or is too large")?;
+    for (level, start) in read(io::stdin())? {
         match level.solve(start) {
             Verdict::Found(solution) => println!("{}", solution.cost),
             Verdict::NoPath => println!("-1"),
@@ -123,7 +183,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[test]
 fn pushes_are_fewest_and_can_be_played() {
     let rows = ["#######", "#     #", "# $#. #", "#@$ . #", "#     #", "#######"];
-    let (level, (mut boxes, mut player)) = Level::new(&rows).unwrap();
+    let (level, (mut boxes, mut player)) = Level::new(&rows.map(String::from)).unwrap();
     let Verdict::Found(found) = level.solve((boxes.clone(), player)) else { panic!("unsolved") };
     assert_eq!(found.cost, 6);
     for (from, to) in found.path.unwrap().moves(&level) {
@@ -134,6 +194,26 @@ fn pushes_are_fewest_and_can_be_played() {
     }
     assert!(boxes.iter().all(|&cell| level.pushes[cell as usize] == Some(0)));
 
-    let (level, cornered) = Level::new(&["#####", "#$@.#", "#####"]).unwrap();
+    let (level, cornered) = read(&b"5#|#$@.#|5#"[..]).unwrap().remove(0);
     assert!(matches!(level.solve(cornered), Verdict::NoPath));
+}
+
+#[test]
+fn a_level_is_read_whole_or_not_at_all() {
+    let pushes = |text: &str| {
+        let solve = |(level, start): (Level, _)| match level.solve(start) {
+            Verdict::Found(found) => found.cost,
+            _ => panic!("unsolved"),
+        };
+        read(text.as_bytes()).ok().map(|levels| Vec::from_iter(levels.into_iter().map(solve)))
+    };
+    let plain = "#####\n#@$.#\n#   #\n# $ #\n# . #\n#####\n";
+    for text in [
+        plain.replace("#   #", "*   *"),
+        plain.replace("#   #", "#3-#").replace('\n', "\r"),
+        "\u{feff}; 1\n5#|#@$.#|#3-#|#-$-#|#-.-#|2(2#)#|\nTitle: #1\n\n*****\n".to_owned(),
+    ] {
+        assert_eq!(pushes(&format!("{text}\n\n{plain}")), Some(vec![2, 2]), "{text}");
+    }
+    assert_eq!(pushes(&plain.replace("#   #", "# ? #")), None);
 }

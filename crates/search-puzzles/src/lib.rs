@@ -5,15 +5,15 @@
 //! default is the fastest exact one.
 
 mod answer;
+mod cases;
 mod direction;
 mod investment;
 pub mod moving_ai;
 mod plan;
 pub mod rush_hour;
-mod text;
 pub mod tiles;
 
 pub use answer::{Answer, Verdict};
 pub use direction::Direction;
 pub use plan::{Algorithm, Guide, Plan, Unfit};
-pub use text::ReadError;
+pub use puzzle_io::ReadError;

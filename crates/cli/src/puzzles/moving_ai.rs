@@ -1,7 +1,6 @@
 //! Grid maps, in the format `movingai`.
 
 use std::collections::HashMap;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +16,7 @@ use crate::strategy::{Algorithm, Heuristic, Strategy};
 
 pub(super) static MOVING_AI: Puzzle = Puzzle {
     format: "movingai",
-    about: "Moving AI scenarios, a .scen file with its maps beside it",
+    about: "Moving AI scenarios, a .scen file that names its maps",
     extension: Some("scen"),
     goals: &[],
     has_legend: false,
@@ -29,7 +28,7 @@ pub(super) static MOVING_AI: Puzzle = Puzzle {
     read: |source, _| {
         let folder = source.path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let mut atlas = Atlas { folder, solvers: HashMap::new(), cells: 0 };
-        Ok(Box::new(read_scenarios(BufReader::new(source.text)).map(move |scenario| {
+        Ok(Box::new(read_scenarios(source.text).map(move |scenario| {
             let scenario = scenario?;
             let solver = atlas.solver_for(&scenario)?;
             Ok(Box::new(Journey { solver, start: scenario.start, goal: scenario.goal }) as _)
@@ -68,22 +67,37 @@ impl Atlas {
         Ok(Arc::clone(solver))
     }
 
-    /// Scenarios name their map with the folders that their author had, which may or may not be here.
+    /// Scenarios name their map with the folders that their author had, which may not be here. So
+    /// the whole path is tried before the bare name.
     fn find_map(&self, name: &str, line: usize) -> Result<Map, Failure> {
-        let named = self.folder.join(name.replace('\\', "/"));
-        let beside = self.folder.join(named.file_name().unwrap_or_default());
-        let Some(path) = [&beside, &named].into_iter().find(|path| path.is_file()) else {
+        let named = PathBuf::from(name.replace('\\', "/"));
+        let bare = named.file_name().unwrap_or_default();
+        let beside = self.folder.join(bare);
+        let mut places = vec![self.folder.join(&named)];
+        // The benchmark has `scenarios/SET/` and `maps/SET/`, and its paths start above the two.
+        let folder = self.folder.join(".").canonicalize().unwrap_or_default();
+        let scenarios = folder.ancestors().take(2).find(|folder| folder.ends_with("scenarios"));
+        let mut twin = None;
+        if let Some(scenarios) = scenarios {
+            let maps = scenarios.with_file_name("maps");
+            if named != bare {
+                places.extend([scenarios.with_file_name(&named), maps.join(&named)]);
+            }
+            twin = folder.strip_prefix(scenarios).ok().map(|set| maps.join(set).join(bare));
+        }
+        places.extend([beside.clone()].into_iter().chain(twin));
+        let Some(path) = places.iter().find(|path| path.is_file()) else {
             let cause = format!("the map is missing: there is no {}", beside.display());
             return Err(Failure::new(Status::Io, cause)
                 .on_line(line as u64)
-                .help("put the map beside the .scen file"));
+                .help("put the map beside the .scen file or, for scenarios/SET/, in maps/SET/"));
         };
         read_map(path).map_err(|failure| failure.in_file(path.display()))
     }
 }
 
 fn read_map(path: &Path) -> Result<Map, Failure> {
-    Ok(Map::read(BufReader::new(open_text(Some(path))?))?)
+    Ok(Map::read(open_text(Some(path))?)?)
 }
 
 struct Journey {
@@ -133,7 +147,13 @@ impl Case for Journey {
     }
 
     fn goal(&self) -> String {
-        let Self { start, goal, .. } = self;
-        format!("go from x {}, y {} to x {}, y {}", start.x, start.y, goal.x, goal.y)
+        let Self { solver, start, goal } = self;
+        let obstacle = match [start, goal].map(|&end| solver.map().is_blocked(end)) {
+            [true, true] => ", but the start is blocked, and so is the goal",
+            [true, false] => ", but the start is blocked",
+            [false, true] => ", but the goal is blocked",
+            [false, false] => "",
+        };
+        format!("go from x {}, y {} to x {}, y {}{obstacle}", start.x, start.y, goal.x, goal.y)
     }
 }

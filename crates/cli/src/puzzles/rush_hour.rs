@@ -1,6 +1,5 @@
 //! Rush Hour, in the format `rush-hour`.
 
-use std::io::BufReader;
 use std::sync::Arc;
 
 use search_core::{Query, Reason, StateSpace};
@@ -14,7 +13,7 @@ use crate::strategy::{Algorithm, Heuristic, Strategy};
 
 pub(super) static RUSH_HOUR: Puzzle = Puzzle {
     format: "rush-hour",
-    about: "Rush Hour: 36 cells a line, with A the red car, o or . empty and x a wall",
+    about: "Rush Hour: 36 cells a line, with X or else A the red car, o or . empty and x a wall",
     extension: None,
     goals: &[],
     has_legend: false,
@@ -25,7 +24,7 @@ pub(super) static RUSH_HOUR: Puzzle = Puzzle {
     heuristics: &[Heuristic::Best, Heuristic::Manhattan, Heuristic::None],
     read: |source, _| {
         let solver = Arc::new(Solver::default());
-        Ok(Box::new(rush_hour::read(BufReader::new(source.text)).map(move |board| {
+        Ok(Box::new(rush_hour::read(source.text).map(move |board| {
             Ok(Box::new(Jam { board: board?, solver: Arc::clone(&solver) }) as _)
         })))
     },
@@ -58,7 +57,11 @@ impl Jam {
             letter => String::from(letter),
         };
         let cells = drawing.lines().flat_map(str::chars).map(name).collect();
-        Board { columns: drawing.lines().count(), cells, red: Some("A") }
+        Board {
+            columns: drawing.lines().count(),
+            cells,
+            red: Some(if self.board.red_car() == 'X' { "X" } else { "A" }),
+        }
     }
 }
 
@@ -83,7 +86,7 @@ impl Case for Jam {
     }
 
     fn goal(&self) -> String {
-        "slide the red car, A, to the right edge".to_owned()
+        format!("slide the red car, {}, to the right edge", self.board.red_car())
     }
 
     fn breadth(&self) -> Option<&dyn Breadth> {

@@ -1,20 +1,19 @@
 //! The `.map` and `.scen` formats.
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
+
+use puzzle_io::{Line, Lines};
 
 use super::{Map, Point, map::Terrain};
-use crate::{
-    ReadError,
-    text::{Lines, cases, excerpt},
-};
+use crate::{ReadError, cases::cases};
 
 /// What can be wrong with a map or a list of scenarios.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FormatError {
     /// A map does not start as it should.
-    #[error("a map starts with `type octile`, `height N`, `width N` and `map`, not with {0:?}")]
-    Header(String),
+    #[error("a map starts with `type octile`, `height N`, `width N` and `map`")]
+    Header,
     /// A map is empty or too large.
     #[error("a map has 1 to 65535 rows and columns, and at most {} cells", Map::MAX_CELLS)]
     Size,
@@ -41,9 +40,9 @@ pub enum FormatError {
     /// A line is no scenario.
     #[error(
         "a scenario is a bucket, a map, its width and height, the start's x and y, the goal's, \
-         and a length, not {0:?}"
+         and a length"
     )]
-    Scenario(String),
+    Scenario,
     /// A scenario's start or goal is outside its own width and height.
     #[error("({}, {}) is off the map, whose cells are counted from 0", .0.x, .0.y)]
     OffMap(Point),
@@ -54,7 +53,7 @@ impl Map {
     ///
     /// # Errors
     /// If the source fails, or is not a map.
-    pub fn read(source: impl BufRead) -> Result<Self, ReadError<FormatError>> {
+    pub fn read(source: impl Read) -> Result<Self, ReadError<FormatError>> {
         let mut lines = Lines::new(source);
         let (width, height) = read_header(&mut lines)?;
         let (mut terrain, mut open) = (Vec::new(), Vec::new());
@@ -64,23 +63,22 @@ impl Map {
             .and(open.try_reserve_exact(cells))
             .map_err(io::Error::from)?;
         for _ in 0..height {
-            if !lines.advance_to_row()? {
-                return Err(lines.invalid(FormatError::Height(height)));
+            let Some(row) = next_line(&mut lines, |_| false)? else {
+                return Err(lines.current().fault(FormatError::Height(height)));
+            };
+            let kind = |&symbol: &u8| TERRAIN[usize::from(symbol)];
+            if let Some(bad) = row.text.iter().position(|symbol| kind(symbol).is_none()) {
+                let symbol =
+                    String::from_utf8_lossy(&row.text[bad..]).chars().next().unwrap_or('?');
+                return Err(row.fault_at(bad..bad + symbol.len_utf8(), FormatError::Symbol(symbol)));
             }
-            let row = lines.current();
-            let kind = |symbol| TERRAIN[usize::from(symbol)];
-            if let Some(bad) = row.bytes().position(|symbol| kind(symbol).is_none()) {
-                return Err(
-                    lines.invalid(FormatError::Symbol(row[bad..].chars().next().unwrap_or('?')))
-                );
+            if row.text.len() != usize::from(width) {
+                return Err(row.fault(FormatError::Width { width, found: row.text.len() }));
             }
-            if row.len() != usize::from(width) {
-                return Err(lines.invalid(FormatError::Width { width, found: row.len() }));
-            }
-            terrain.extend(row.bytes().map(|symbol| kind(symbol).unwrap_or(Terrain::Blocked)));
+            terrain.extend(row.text.iter().map(|symbol| kind(symbol).unwrap_or(Terrain::Blocked)));
         }
-        if lines.advance_to_content()? {
-            return Err(lines.invalid(FormatError::Height(height)));
+        if let Some(extra) = next_line(&mut lines, is_comment)? {
+            return Err(extra.fault(FormatError::Height(height)));
         }
         Ok(Self::new(width, height, terrain, open))
     }
@@ -101,27 +99,42 @@ const TERRAIN: [Option<Terrain>; 256] = {
     table
 };
 
+fn is_comment(text: &[u8]) -> bool {
+    text.starts_with(b"#")
+}
+
+/// The next line that is neither blank nor `skipped`, without the blanks round it.
+fn next_line(
+    lines: &mut Lines<impl Read>,
+    skipped: impl Fn(&[u8]) -> bool,
+) -> Result<Option<Line<'_>>, ReadError<FormatError>> {
+    while let Some(line) = lines.next_line()?.map(Line::trimmed) {
+        if !line.text.is_empty() && !skipped(line.text) {
+            return Ok(Some(lines.current().trimmed()));
+        }
+    }
+    Ok(None)
+}
+
 /// Reads up to the line `map`, and gives the width and the height.
-fn read_header(lines: &mut Lines<impl BufRead>) -> Result<(u16, u16), ReadError<FormatError>> {
+fn read_header(lines: &mut Lines<impl Read>) -> Result<(u16, u16), ReadError<FormatError>> {
     let (mut width, mut height) = (None, None);
     loop {
-        let line = if lines.advance_to_content()? { lines.current() } else { "" };
-        let side = |word: &str| word.parse::<u16>().map_err(|_| lines.invalid(FormatError::Size));
-        match (&line.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..], width, height)
-        {
-            (["type", "octile"], ..) => {}
-            (["width", word], None, _) => width = Some(side(word)?),
-            (["height", word], _, None) => height = Some(side(word)?),
-            (["map"], Some(width), Some(height)) => {
-                let fits =
-                    (1..=Map::MAX_CELLS).contains(&(usize::from(width) * usize::from(height)));
-                return if fits {
-                    Ok((width, height))
-                } else {
-                    Err(lines.invalid(FormatError::Size))
-                };
+        next_line(lines, is_comment)?;
+        let line = lines.current();
+        let side =
+            |word| puzzle_io::parse::<u16>(word).ok_or_else(|| line.fault(FormatError::Size));
+        let lower = line.text.to_ascii_lowercase();
+        match (&Vec::from_iter(puzzle_io::words(&lower))[..], width, height) {
+            ([b"type", b"octile"], ..) => {}
+            ([b"width", word], None, _) => width = Some(side(word)?),
+            ([b"height", word], _, None) => height = Some(side(word)?),
+            ([b"map"], Some(width), Some(height)) => {
+                let cells = usize::from(width) * usize::from(height);
+                let fits = (1..=Map::MAX_CELLS).contains(&cells);
+                return if fits { Ok((width, height)) } else { Err(line.fault(FormatError::Size)) };
             }
-            _ => return Err(lines.invalid(FormatError::Header(excerpt(line)))),
+            _ => return Err(line.fault(FormatError::Header)),
         }
     }
 }
@@ -146,22 +159,25 @@ pub struct Scenario {
 
 /// Reads the scenarios of a `.scen` file, up to the first error.
 pub fn read_scenarios(
-    source: impl BufRead,
+    source: impl Read,
 ) -> impl Iterator<Item = Result<Scenario, ReadError<FormatError>>> {
     // Files that were joined end to end have several version lines.
-    let lines = Lines::new(source).skipping(|line| {
-        line.get(.."version".len()).is_some_and(|word| word.eq_ignore_ascii_case("version"))
-    });
-    cases(lines, FormatError::Empty, |lines| {
-        if lines.current().starts_with("type") {
-            return Err(lines.invalid(FormatError::NotScenarios));
+    let is_skipped = |text: &[u8]| {
+        is_comment(text)
+            || text.first_chunk::<7>().is_some_and(|w| w.eq_ignore_ascii_case(b"version"))
+    };
+    let mut lines = Lines::new(source);
+    cases(FormatError::Empty, move || {
+        let Some(line) = next_line(&mut lines, is_skipped)? else { return Ok(None) };
+        if line.text.starts_with(b"type") {
+            return Err(line.fault(FormatError::NotScenarios));
         }
-        let scenario = scenario(lines.current(), lines.number())
-            .ok_or_else(|| lines.invalid(FormatError::Scenario(excerpt(lines.current()))))?;
+        let scenario = scenario(&String::from_utf8_lossy(line.text), line.number as usize)
+            .ok_or_else(|| line.fault(FormatError::Scenario))?;
         let is_off = |point: &Point| point.x >= scenario.width || point.y >= scenario.height;
         match [scenario.start, scenario.goal].into_iter().find(is_off) {
-            Some(point) => Err(lines.invalid(FormatError::OffMap(point))),
-            None => Ok(scenario),
+            Some(point) => Err(line.fault(FormatError::OffMap(point))),
+            None => Ok(Some(scenario)),
         }
     })
 }

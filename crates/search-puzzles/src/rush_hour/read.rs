@@ -1,12 +1,11 @@
 //! The `rush-hour` format.
 
-use std::{io::BufRead, str::FromStr};
+use std::{io::Read, str::FromStr};
 
-use super::{RushHour, lane::SIDE};
-use crate::{
-    ReadError,
-    text::{Lines, cases},
-};
+use puzzle_io::Lines;
+
+use super::{RushHour, lane::SIDE, space::CELLS};
+use crate::{ReadError, cases::cases};
 
 /// What can be wrong with the text of boards.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,27 +23,36 @@ pub enum FormatError {
     /// A letter's cells are no vehicle.
     #[error("vehicle {0} is not one straight run of two cells or more")]
     Shape(char),
-    /// `A` is missing or stands in a column.
-    #[error("the board has no red car, which is an A that lies along a row")]
+    /// The red car is missing or stands in a column.
+    #[error("the board has no red car along a row: that is X or, if there is no X, A")]
     RedCar,
+    /// `A` is not in the third row, where a car `R` is.
+    #[error("the red car could be A, or the R in the third row: call it X")]
+    TwoRedCars,
 }
 
 /// Reads boards, each on one line or as six rows, up to the first error.
 ///
-/// Numbers round a board are skipped. A line that starts with `#` is a comment.
-pub fn read(
-    source: impl BufRead,
-) -> impl Iterator<Item = Result<RushHour, ReadError<FormatError>>> {
-    let mut cells = Vec::new();
-    cases(Lines::new(source), FormatError::Empty, move |lines| {
+/// Titles, numbers and punctuation round a board are skipped, and `#` starts a comment.
+pub fn read(source: impl Read) -> impl Iterator<Item = Result<RushHour, ReadError<FormatError>>> {
+    let (mut lines, mut cells) = (Lines::new(source), Vec::new());
+    cases(FormatError::Empty, move || {
         cells.clear();
-        for row in 1..=SIDE {
-            append_cells(lines.current(), &mut cells).map_err(|cause| lines.invalid(cause))?;
-            if row == SIDE || cells.len() != row * SIDE || !lines.advance()? {
-                break;
+        while let Some(line) = lines.next_line()? {
+            let (text, before) = (String::from_utf8_lossy(line.text), cells.len());
+            let text = text.split('#').next().unwrap_or_default();
+            if is_title(text) {
+                continue;
+            }
+            append_cells(text, &mut cells).map_err(|(part, cause)| line.fault_in(part, cause))?;
+            if cells.len() >= CELLS || ![0, SIDE].contains(&(cells.len() - before)) {
+                return board(&cells).map(Some).map_err(|cause| line.fault(cause));
             }
         }
-        board(&cells).map_err(|cause| lines.invalid(cause))
+        match cells.len() {
+            0 => Ok(None),
+            found => Err(lines.current().fault(FormatError::Size(found))),
+        }
     })
 }
 
@@ -53,18 +61,41 @@ impl FromStr for RushHour {
 
     fn from_str(text: &str) -> Result<Self, FormatError> {
         let mut cells = Vec::new();
-        append_cells(text, &mut cells)?;
+        append_cells(text, &mut cells).map_err(|(_, cause)| cause)?;
         board(&cells)
     }
 }
 
-fn append_cells(text: &str, cells: &mut Vec<u8>) -> Result<(), FormatError> {
-    let words = text.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
-    let words = words.filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()));
-    for symbol in words.flat_map(str::chars) {
-        match symbol {
-            'A'..='Z' | 'x' | 'o' | '.' => cells.push(symbol as u8),
-            _ => return Err(FormatError::Symbol(symbol)),
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(|c| ",;:|\"'`[](){}".contains(c));
+    parts.flat_map(|part| puzzle_io::words(part.as_bytes())).flat_map(str::from_utf8)
+}
+
+/// Whether `word` is prose: no board in capitals has its letters, nor one in lower case its shape.
+fn is_name(word: &str) -> bool {
+    let is_foreign = |c: &char| c.is_alphabetic() && !c.is_ascii_uppercase() && !"ox".contains(*c);
+    word.len() < CELLS / 2 && !word.contains("..") && word.chars().filter(is_foreign).count() >= 2
+}
+
+/// Whether a line is a frame's edge, or prose that has no board beside it.
+fn is_title(text: &str) -> bool {
+    let has_board = words(text).any(|word| word.len() >= CELLS / 2) || words(text).count() >= CELLS;
+    text.trim_start().starts_with("+-") || words(text).any(is_name) && !has_board
+}
+
+/// Appends the cells of `text`, or gives the part of it that is none.
+fn append_cells<'t>(text: &'t str, cells: &mut Vec<u8>) -> Result<(), (&'t str, FormatError)> {
+    let is_number = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_digit())
+            && word.len() < CELLS
+            && word.parse::<f64>().is_ok()
+    };
+    for word in words(text).filter(|word| !is_number(word) && !is_name(word)) {
+        for (at, symbol) in word.char_indices() {
+            match symbol {
+                'A'..='Z' | 'x' | 'o' | '.' | '_' | '-' => cells.push(symbol as u8),
+                _ => return Err((&word[at..][..symbol.len_utf8()], FormatError::Symbol(symbol))),
+            }
         }
     }
     Ok(())

@@ -13,7 +13,8 @@ use crate::Direction;
 pub(super) const CELLS: usize = SIDE * SIDE;
 /// The rows, then the columns.
 const LANES: usize = 2 * SIDE;
-const RED_CAR: u8 = b'A';
+/// The row that has the exit on the toy.
+const EXIT_ROW: usize = 2;
 
 /// A move: one vehicle slides any distance. It displays as, for instance, `C down 3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,8 +34,8 @@ impl fmt::Display for Slide {
     }
 }
 
-/// A board. It parses from 36 characters, row by row: `A` the red car, other capitals the other
-/// vehicles, `x` a wall, and `o` or `.` an empty cell.
+/// A board. It parses from 36 characters, row by row: a capital for each vehicle, `x` for a wall,
+/// and `o` or `.` for an empty cell. The red car is `X` if there is one, and otherwise `A`.
 ///
 /// A state is a plain `u64`. Every move can be undone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +45,7 @@ pub struct RushHour {
     walls: [u64; 2],
     /// By lane, the letters of its vehicles in order. There is room for a mask to be the index.
     letters: [[u8; 4]; LANES],
+    red_car: u8,
     red_row: usize,
     /// The link that the red car holds at the edge. None, if a vehicle of its row is in the way.
     exit: u64,
@@ -63,7 +65,7 @@ impl RushHour {
     /// The board of `cells`, in which all but capitals and `x` are empty.
     pub(super) fn new(cells: &[u8; CELLS]) -> Result<Self, FormatError> {
         let (mut start, mut walls, mut letters) = (0, [0; 2], [[0; 4]; LANES]);
-        let mut red_row = None;
+        let (red_car, mut red_row) = (if cells.contains(&b'X') { b'X' } else { b'A' }, None);
         // The cells of each letter that no vehicle has accounted for.
         let mut strays = [0; 256];
         cells.iter().for_each(|&symbol| strays[usize::from(symbol)] += 1);
@@ -80,16 +82,27 @@ impl RushHour {
                 if std::mem::take(&mut strays[usize::from(*letter)]) != links.count_ones() + 1 {
                     return Err(FormatError::Shape(char::from(*letter)));
                 }
-                red_row = red_row.or((*letter == RED_CAR && lane < SIDE).then_some(lane));
+                red_row = red_row.or((*letter == red_car && lane < SIDE).then_some(lane));
             }
         }
         if let Some(letter) = ('A'..='Z').find(|&letter| strays[letter as usize] > 0) {
             return Err(FormatError::Shape(letter));
         }
         let red_row = red_row.ok_or(FormatError::RedCar)?;
-        let leads = letters[red_row].iter().rfind(|&&letter| letter != 0) == Some(&RED_CAR);
+        // Other notations call the red car R, and have an A as well.
+        let is_car_r =
+            |&letter: &u8| letter == b'R' && cells.iter().filter(|&&c| c == letter).count() == 2;
+        if red_car == b'A' && red_row != EXIT_ROW && letters[EXIT_ROW].iter().any(is_car_r) {
+            return Err(FormatError::TwoRedCars);
+        }
+        let leads = letters[red_row].iter().rfind(|&&letter| letter != 0) == Some(&red_car);
         let exit = u64::from(leads) << (red_row * LINKS + LINKS - 1);
-        Ok(Self { start, walls, letters, red_row, exit })
+        Ok(Self { start, walls, letters, red_car, red_row, exit })
+    }
+
+    /// The red car's letter.
+    pub fn red_car(&self) -> char {
+        self.red_car.into()
     }
 
     /// The state of the board as it was given.

@@ -1,16 +1,13 @@
-//! The Manhattan distance, from tables that the compiler fills.
+//! The Manhattan distance, from tables.
 
-use std::marker::PhantomData;
+use std::sync::Arc;
 
 use search_core::Heuristic;
 
 use super::{
-    Goal, Slide, Tiles, Word,
-    board::{MAX_CELLS, steps_between},
+    Shape, Size, Slide, Tiles, Word,
+    shape::{MAX_CELLS, SPAN},
 };
-
-/// More than any tile or cell, and a power of two, so that a mask stands in for a bounds check.
-const SPAN: usize = 32;
 
 #[derive(Debug)]
 struct Distances {
@@ -20,54 +17,42 @@ struct Distances {
     paired: [[u8; SPAN * SPAN]; MAX_CELLS.div_ceil(2)],
 }
 
-impl Distances {
-    const fn new(goal: Goal, side: usize, cell_bits: usize) -> Self {
-        let mut single = [[0; SPAN]; SPAN];
-        let mut paired = [[0; SPAN * SPAN]; MAX_CELLS.div_ceil(2)];
-        let cells = side * side;
-        let mut entry = cells;
-        while entry < cells * cells {
-            let (tile, cell) = (entry / cells, entry % cells);
-            single[tile][cell] = steps_between(cell, goal.home(tile, cells), side) as u8;
-            entry += 1;
-        }
-        entry = 0;
-        while entry < cells.div_ceil(2) * cells * cells {
-            let (pair, high, low) = (entry / cells / cells, entry / cells % cells, entry % cells);
-            paired[pair][high << cell_bits | low] =
-                single[low][2 * pair] + single[high][2 * pair + 1];
-            entry += 1;
-        }
-        Self { single, paired }
-    }
-}
-
 /// The sum of the tiles' distances from their places. A move takes one tile one step, so this
-/// never overestimates. [`Tiles::manhattan`] makes it.
-#[derive(Clone, Copy, Debug)]
-pub struct Manhattan<const SIDE: usize, W> {
-    distances: &'static Distances,
-    word: PhantomData<W>,
+/// never overestimates. [`Tiles::manhattan`] makes it, and its clones share its tables.
+#[derive(Clone, Debug)]
+pub struct Manhattan<W, S = Shape> {
+    puzzle: Tiles<W, S>,
+    distances: Arc<Distances>,
 }
 
-impl<const SIDE: usize, W: Word> Manhattan<SIDE, W> {
-    pub(super) fn new(goal: Goal) -> Self {
-        let distances = match goal {
-            Goal::BlankFirst => const { &Distances::new(Goal::BlankFirst, SIDE, W::CELL_BITS) },
-            Goal::BlankLast => const { &Distances::new(Goal::BlankLast, SIDE, W::CELL_BITS) },
-        };
-        Self { distances, word: PhantomData }
+impl<W: Word, S: Size> Manhattan<W, S> {
+    pub(super) fn new(puzzle: Tiles<W, S>) -> Self {
+        let (shape, homes) = (puzzle.shape(), puzzle.board(puzzle.solved()).cells());
+        let cells = 0..shape.cells();
+        let mut distances = Distances { single: [[0; _]; _], paired: [[0; _]; _] };
+        let Distances { single, paired } = &mut distances;
+        for (tile, cell) in cells.clone().skip(1).flat_map(|t| cells.clone().map(move |c| (t, c))) {
+            single[tile][cell] = shape.steps_between(cell, homes[tile]) as u8;
+        }
+        for (pair, sums) in paired[..shape.cells().div_ceil(2)].iter_mut().enumerate() {
+            for (high, low) in cells.clone().flat_map(|h| cells.clone().map(move |l| (h, l))) {
+                sums[high << W::CELL_BITS | low] =
+                    single[low][2 * pair] + single[high][2 * pair + 1];
+            }
+        }
+        Self { puzzle, distances: Arc::new(distances) }
     }
 
     /// The distance of `state` from the goal.
     #[inline(always)]
     pub fn distance(&self, state: W) -> u32 {
-        let pairs = self.distances.paired[..Tiles::<SIDE, W>::CELLS.div_ceil(2)].iter().enumerate();
-        pairs.map(|(i, pair)| u32::from(pair[(state >> (2 * i * W::CELL_BITS)).low_cells(2)])).sum()
+        let pairs = self.distances.paired[..self.puzzle.shape().cells().div_ceil(2)].iter();
+        let bits = |pair: usize| (state >> (2 * pair * W::CELL_BITS)).low_cells(2);
+        pairs.enumerate().map(|(pair, sums)| u32::from(sums[bits(pair)])).sum()
     }
 }
 
-impl<const SIDE: usize, W: Word> Heuristic<Tiles<SIDE, W>> for Manhattan<SIDE, W> {
+impl<W: Word, S: Size> Heuristic<Tiles<W, S>> for Manhattan<W, S> {
     #[inline(always)]
     fn estimate(&mut self, &state: &W) -> Option<u32> {
         Some(self.distance(state))

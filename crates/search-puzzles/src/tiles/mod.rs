@@ -1,4 +1,4 @@
-//! Sliding tiles: the eight, fifteen and twenty-four puzzles.
+//! Sliding tiles: the fifteen puzzle, on any rectangle of up to 25 cells and with any goal.
 //!
 //! ```
 //! use search_core::Query;
@@ -17,17 +17,22 @@
 
 mod board;
 mod databases;
+mod goal;
 mod manhattan;
 mod order;
 mod outline;
+mod partition;
 mod pattern;
 mod read;
+mod rows;
+mod shape;
 mod solver;
 mod space;
-mod symmetry;
 
-pub use board::{Board, BoardError, Goal};
+pub use board::{Board, BoardError};
+pub use goal::Goal;
 pub use manhattan::Manhattan;
-pub use read::{FormatError, read};
+pub use read::{FormatError, read, read_for};
+pub use shape::Shape;
 pub use solver::Solver;
-pub use space::{Eight, Fifteen, Slide, Tiles, TwentyFour, Word};
+pub use space::{Eight, Fifteen, Size, Slide, Square, Tiles, TwentyFour, Word};

@@ -2,44 +2,40 @@
 
 use std::iter;
 
-/// Up, right, down and left.
-pub(super) const WAYS: usize = 4;
+use super::Shape;
 
 /// The set of cells that a pattern's tiles cover, and the region of the others that has the blank.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Outline<const SIDE: usize> {
+pub(super) struct Outline {
     covered: u32,
     region: u32,
 }
 
 /// A move of one of an outline's tiles into the blank's region.
-pub(super) struct Step<const SIDE: usize> {
+pub(super) struct Step {
     pub(super) way: usize,
     /// The tile's place among the tiles, row by row, before and after.
     pub(super) places: [usize; 2],
-    pub(super) next: Outline<SIDE>,
+    pub(super) next: Outline,
 }
 
-impl<const SIDE: usize> Outline<SIDE> {
-    const ALL: u32 = (1 << (SIDE * SIDE)) - 1;
-    const FIRST_COLUMN: u32 = Self::ALL / ((1 << SIDE) - 1);
-
+impl Outline {
     /// The outline of tiles in `cells`, with the blank in cell `blank`.
-    pub(super) fn new(cells: &[usize], blank: usize) -> Self {
-        Self::flood(cells.iter().map(|cell| 1 << cell).sum(), 1 << blank)
+    pub(super) fn new(shape: Shape, cells: &[usize], blank: usize) -> Self {
+        Self::flood(shape, cells.iter().map(|cell| 1 << cell).sum(), 1 << blank)
     }
 
     /// Every outline of so many `tiles`.
-    pub(super) fn all(tiles: usize) -> impl Iterator<Item = Self> {
+    pub(super) fn all(shape: Shape, tiles: usize) -> impl Iterator<Item = Self> {
         let next_with_as_many_bits = |&cells: &u32| {
             let carried = cells + (1 << cells.trailing_zeros());
             Some(carried | (cells ^ carried) >> (cells.trailing_zeros() + 2))
         };
         let sets = iter::successors(Some((1 << tiles) - 1), next_with_as_many_bits);
-        sets.take_while(|&covered| covered <= Self::ALL).flat_map(|covered| {
-            let mut free = Self::ALL ^ covered;
+        sets.take_while(move |&covered| covered <= shape.all()).flat_map(move |covered| {
+            let mut free = shape.all() ^ covered;
             iter::from_fn(move || {
-                let outline = Self::flood(covered, 1 << free.checked_ilog2()?);
+                let outline = Self::flood(shape, covered, 1 << free.checked_ilog2()?);
                 free ^= outline.region;
                 Some(outline)
             })
@@ -56,32 +52,26 @@ impl<const SIDE: usize> Outline<SIDE> {
     }
 
     /// A bit that every step flips.
-    pub(super) fn parity(self) -> u32 {
-        (0..SIDE * SIDE)
-            .map(|cell| self.covered >> cell & (cell / SIDE + cell % SIDE) as u32 & 1)
+    pub(super) fn parity(self, shape: Shape) -> u32 {
+        (0..shape.cells())
+            .map(|cell| self.covered >> cell & shape.steps_between(0, cell) as u32 & 1)
             .sum::<u32>()
             % 2
     }
 
-    pub(super) fn steps(self) -> impl Iterator<Item = Step<SIDE>> {
-        (0..SIDE * SIDE).filter(move |cell| self.covered >> cell & 1 == 1).flat_map(move |from| {
-            let ways = Self::beside(1 << from).into_iter().enumerate();
+    pub(super) fn steps(self, shape: Shape) -> impl Iterator<Item = Step> {
+        (0..shape.cells()).filter(move |cell| self.covered >> cell & 1 == 1).flat_map(move |from| {
+            let ways = shape.beside(1 << from).into_iter().enumerate();
             ways.filter(move |(_, to)| to & self.region != 0).map(move |(way, to)| {
-                let next = Self::flood(self.covered ^ 1 << from ^ to, 1 << from);
+                let next = Self::flood(shape, self.covered ^ 1 << from ^ to, 1 << from);
                 Step { way, places: [self.place(from), next.place(to.ilog2() as usize)], next }
             })
         })
     }
 
-    /// By way, the cells next to those of `cells`.
-    fn beside(cells: u32) -> [u32; WAYS] {
-        let right = cells << 1 & Self::ALL & !Self::FIRST_COLUMN;
-        [cells >> SIDE, right, cells << SIDE & Self::ALL, (cells & !Self::FIRST_COLUMN) >> 1]
-    }
-
-    fn flood(covered: u32, mut region: u32) -> Self {
+    fn flood(shape: Shape, covered: u32, mut region: u32) -> Self {
         loop {
-            let wider = Self::beside(region).iter().fold(region, |all, way| all | way) & !covered;
+            let wider = shape.beside(region).iter().fold(region, |all, way| all | way) & !covered;
             if wider == region {
                 return Self { covered, region };
             }

@@ -1,28 +1,25 @@
 //! The puzzle in which only a pattern's tiles count, solved for every position.
 //!
 //! The other tiles move for free, so a position is an [`Outline`] and an order of the tiles in it.
+//! Its number is the outline's times `ORDERS`, plus the order's.
 
 use std::{collections::BTreeSet, iter, num::NonZero, sync::Mutex, thread};
 
 use search_core::{Limits, Meter, Query, Reason, StateSpace, Unit, Verdict};
 
 use super::{
+    Shape,
     order::{self, CHANGES, ORDERS, Orders, TILES},
-    outline::{Outline, WAYS},
+    outline::Outline,
+    shape::WAYS,
 };
-
-/// The most tables of a set.
-const TABLES: usize = 4;
-/// A position's number is its outline's times this, plus its table's times `ORDERS`, plus its
-/// order's.
-const ROWS: usize = TABLES * ORDERS;
 
 /// The steps from one outline.
 #[derive(Clone, Copy, Default)]
 struct Steps {
     /// The set of the slots that hold one.
     open: u32,
-    /// By a tile's place and then by way: the next outline times `ROWS`, plus the change of order.
+    /// By a tile's place and then by way: the next outline times `ORDERS`, plus the change of order.
     slots: [u32; TILES * WAYS],
 }
 
@@ -36,10 +33,10 @@ struct Rules {
 impl Rules {
     #[inline(always)]
     fn step(&self, position: u32, slot: usize) -> u32 {
-        let (outline, row) = (position as usize / ROWS, position as usize % ROWS);
+        let (outline, order) = (position as usize / ORDERS, position as usize % ORDERS);
         let step = self.steps[outline].slots[slot] as usize;
-        let order = self.orders.changed[row % ORDERS][step % CHANGES];
-        (step - step % CHANGES + row - row % ORDERS) as u32 + u32::from(order)
+        let order = self.orders.changed[order][step % CHANGES];
+        (step - step % CHANGES) as u32 + u32::from(order)
     }
 }
 
@@ -50,7 +47,7 @@ impl StateSpace for Rules {
 
     #[inline(always)]
     fn successors(&self, &position: &u32, mut emit: impl FnMut((), u32, Unit)) {
-        let mut open = self.steps[position as usize / ROWS].open;
+        let mut open = self.steps[position as usize / ORDERS].open;
         while open != 0 {
             emit((), self.step(position, open.trailing_zeros() as usize), Unit);
             open &= open - 1;
@@ -59,45 +56,51 @@ impl StateSpace for Rules {
 }
 
 /// For each position of each pattern, the fewest moves of its tiles that bring them home.
-pub(super) struct Tables<const SIDE: usize> {
+pub(super) struct Tables {
+    shape: Shape,
     rules: Rules,
     /// Sorted, so that a search finds an outline's number.
-    outlines: Vec<Outline<SIDE>>,
-    goals: Vec<Outline<SIDE>>,
+    outlines: Vec<Outline>,
+    goals: Vec<Outline>,
     /// One bit a position, so that most stay in the cache: the second lowest of its distance.
     /// A move changes a distance by exactly one, and that bit tells up from down.
     bits: Vec<u32>,
+    /// The words of `bits` that each table takes.
+    words: usize,
     _meter: Meter,
 }
 
-/// Where `position` is among the first `rows` rows. Most moves keep the order, and so the row.
+/// Where `position` is in its table. Most moves keep the order, and so stay close by.
 #[inline(always)]
-fn index(position: u32, rows: usize, outlines: usize) -> usize {
-    position as usize % rows * outlines + position as usize / ROWS
+fn index(position: u32, outlines: usize) -> usize {
+    position as usize % ORDERS * outlines + position as usize / ORDERS
 }
 
-impl<const SIDE: usize> Tables<SIDE> {
+impl Tables {
     /// The tables of the patterns whose tiles, numbered row by row, belong in `goals`.
     pub(super) fn build(
-        goals: Vec<Outline<SIDE>>,
+        shape: Shape,
+        goals: Vec<Outline>,
         limits: &Limits,
         threads: usize,
     ) -> Result<Self, Reason> {
-        assert!(goals.len() <= TABLES, "a position has no room for the number of its table");
         let sizes: BTreeSet<_> = goals.iter().map(|goal| goal.tiles()).collect();
         let (mut meter, mut outlines) = (limits.meter(), Vec::new());
-        for outline in sizes.iter().flat_map(|&tiles| Outline::all(tiles)) {
+        for outline in sizes.iter().flat_map(|&tiles| Outline::all(shape, tiles)) {
             meter.reserve(&mut outlines, 1)?;
             outlines.push(outline);
         }
-        assert!(outlines.len() * ROWS <= 1 << 30, "an entry has 30 bits for its position");
+        assert!(outlines.len() * ORDERS <= 1 << 30, "an entry has 30 bits for its position");
         outlines.sort_unstable();
+        let most_tiles = sizes.last().copied().unwrap_or(0);
+        let words = (order::count(most_tiles) * outlines.len()).div_ceil(32);
         let (mut steps, mut bits) = (Vec::new(), Vec::new());
         meter.reserve(&mut steps, outlines.len())?;
-        meter.reserve(&mut bits, goals.len() * ORDERS * outlines.len() / 32)?;
-        bits.resize(goals.len() * ORDERS * outlines.len() / 32, 0);
-        let rules = Rules { steps, orders: Orders::new(sizes.last().copied().unwrap_or(0)) };
-        let mut tables = Self { rules, outlines, goals, bits: Vec::new(), _meter: meter };
+        meter.reserve(&mut bits, goals.len() * words)?;
+        bits.resize(goals.len() * words, 0);
+        let rules = Rules { steps, orders: Orders::new(most_tiles) };
+        let mut tables =
+            Self { shape, rules, outlines, goals, bits: Vec::new(), words, _meter: meter };
         for outline in 0..tables.outlines.len() {
             if outline % 1024 == 0 {
                 limits.check()?;
@@ -110,7 +113,7 @@ impl<const SIDE: usize> Tables<SIDE> {
 
     /// Fills each table's share of `bits`, on up to `threads` threads.
     fn fill(&self, bits: &mut [u32], limits: &Limits, threads: usize) -> Result<(), Reason> {
-        let unfilled = Mutex::new(bits.chunks_mut(ORDERS * self.outlines.len() / 32).enumerate());
+        let unfilled = Mutex::new(bits.chunks_mut(self.words).enumerate());
         let work = || {
             iter::from_fn(|| unfilled.lock().ok()?.next())
                 .try_for_each(|(table, bits)| self.traverse(table, bits, limits))
@@ -125,29 +128,27 @@ impl<const SIDE: usize> Tables<SIDE> {
         })
     }
 
-    fn steps_from(&self, outline: Outline<SIDE>) -> Steps {
+    fn steps_from(&self, outline: Outline) -> Steps {
         let mut steps = Steps::default();
-        for step in outline.steps() {
+        for step in outline.steps(self.shape) {
             let slot = step.places[0] * WAYS + step.way;
             steps.open |= 1 << slot;
-            steps.slots[slot] =
-                self.first_position(0, step.next) + order::change(step.places) as u32;
+            steps.slots[slot] = self.first_position(step.next) + order::change(step.places) as u32;
         }
         steps
     }
 
     fn traverse(&self, table: usize, bits: &mut [u32], limits: &Limits) -> Result<(), Reason> {
-        let (start, outlines) =
-            (self.first_position(table, self.goals[table]), self.outlines.len());
+        let (start, outlines) = (self.first_position(self.goals[table]), self.outlines.len());
         let mut record = |&position: &u32, distance: u32| {
             if distance & 2 != 0 {
-                let index = index(position, ORDERS, outlines);
+                let index = index(position, outlines);
                 bits[index / 32] |= 1 << (index % 32);
             }
         };
         let query = Query::new(&self.rules, start)
             .dense(order::count(self.goals[table].tiles()) * outlines, move |&position| {
-                index(position, ORDERS, outlines)
+                index(position, outlines)
             });
         let outcome = query.keep_path(false).limits(limits.clone()).bfs().run_observed(&mut record);
         match outcome.expect("a unit cost is valid").verdict {
@@ -156,22 +157,23 @@ impl<const SIDE: usize> Tables<SIDE> {
         }
     }
 
-    fn first_position(&self, table: usize, outline: Outline<SIDE>) -> u32 {
-        (self.outlines.partition_point(|&other| other < outline) * ROWS + table * ORDERS) as u32
+    fn first_position(&self, outline: Outline) -> u32 {
+        (self.outlines.partition_point(|&other| other < outline) * ORDERS) as u32
     }
 
-    /// The entry of `pattern` with each tile in its cell of `cells` and the blank in `blank`,
+    /// The entry in `table` with each tile in its cell of `cells` and the blank in `blank`,
     /// and its whole distance, which is counted on a walk downhill to the goal.
-    pub(super) fn look_up(&self, pattern: usize, cells: &[usize], blank: usize) -> (Entry, u16) {
-        let (outline, mut tiles) = (Outline::new(cells, blank), [0; TILES]);
+    pub(super) fn look_up(&self, table: usize, cells: &[usize], blank: usize) -> (Entry, u16) {
+        let (outline, mut tiles) = (Outline::new(self.shape, cells, blank), [0; TILES]);
         (0..cells.len()).for_each(|tile| tiles[outline.place(cells[tile])] = tile);
         let order = order::number(&tiles[..cells.len()]) as u32;
-        let parity = outline.parity() ^ self.goals[pattern].parity();
-        let entry = self.entry(self.first_position(pattern, outline) + order, parity);
+        let parity = outline.parity(self.shape) ^ self.goals[table].parity(self.shape);
+        let start = self.start(table);
+        let entry = self.entry(start, self.first_position(outline) + order, parity);
         let downhill = |&entry: &Entry| {
             let mut nearer = None;
             self.rules.successors(&entry.position(), |(), position, Unit| {
-                let next = self.entry(position, !entry.0);
+                let next = self.entry(start, position, !entry.0);
                 nearer = nearer.or((next.rise_from(entry) < 0).then_some(next));
             });
             nearer
@@ -179,18 +181,23 @@ impl<const SIDE: usize> Tables<SIDE> {
         (entry, iter::successors(downhill(&entry), downhill).count() as u16)
     }
 
-    /// The entry once the pattern's `tile` has gone `way`.
+    /// Where `table` starts among all the tables.
+    pub(super) fn start(&self, table: usize) -> u32 {
+        (table * self.words) as u32
+    }
+
+    /// The entry in the table at `start`, once the pattern's `tile` has gone `way`.
     #[inline(always)]
-    pub(super) fn after(&self, entry: Entry, tile: u8, way: u8) -> Entry {
+    pub(super) fn after(&self, start: u32, entry: Entry, tile: u8, way: u8) -> Entry {
         let places = &self.rules.orders.places[entry.position() as usize % ORDERS];
         let slot = usize::from(places[usize::from(tile) % places.len()]) * WAYS + usize::from(way);
-        self.entry(self.rules.step(entry.position(), slot), !entry.0)
+        self.entry(start, self.rules.step(entry.position(), slot), !entry.0)
     }
 
     #[inline(always)]
-    fn entry(&self, position: u32, parity: u32) -> Entry {
-        let index = index(position, ROWS, self.outlines.len());
-        let bit = self.bits[index / 32] >> (index % 32) & 1;
+    fn entry(&self, start: u32, position: u32, parity: u32) -> Entry {
+        let index = index(position, self.outlines.len());
+        let bit = self.bits[start as usize + index / 32] >> (index % 32) & 1;
         Entry(position << 2 | bit << 1 | parity & 1)
     }
 }

@@ -3,6 +3,7 @@
 mod moving_ai;
 mod rush_hour;
 mod tiles;
+mod tiles_text;
 
 use std::{
     collections::{HashMap, VecDeque},

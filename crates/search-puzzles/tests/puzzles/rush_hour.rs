@@ -39,7 +39,7 @@ fn is_solved(cells: &Cells) -> bool {
 fn random_board(random: &mut fastrand::Rng) -> Cells {
     let mut cells = [b'.'; 36];
     cells[random.usize(..6) * 6 + random.usize(..2)..][..2].fill(b'A');
-    for letter in (b'B'..=b'Z').chain([b'x'; 3]) {
+    for letter in (b'B'..=b'Z').filter(|letter| !b"RX".contains(letter)).chain([b'x'; 3]) {
         let length = if letter == b'x' { 1 } else { [2, 2, 2, 2, 3, 3, 4][random.usize(..7)] };
         let (lane, first, across) = (random.usize(..6), random.usize(..=6 - length), random.bool());
         let own =
@@ -89,10 +89,29 @@ fn a_board_reads_the_same_however_it_is_typed() {
         "03 ooCooxooCoooAACoooooBBBooooooooooooo 47\n",
         "\u{feff}# easy\r\n\r\n\t3,ooCooxooCoooAACoooooBBBooooooooooooo,47 \r\n\u{1a}",
         &board.draw(board.start()),
+        "Level 3: ..C..x..C...AAC.....BBB............. # easy",
+        "Puzzle 1\n6 6\n+------+\n|__C__x|\n|__C___|\n|AAC___|\n\n|__BBB_|\n|______|\n|______|\n+------+",
+        "[\n[\"..C..x\", \"..C...\", \"AAC...\", \"..BBB.\", \"......\", \"......\"]\n]",
     ] {
         let boards: Result<Vec<_>, _> = rush_hour::read(text.as_bytes()).collect();
         assert_eq!(boards.unwrap(), std::slice::from_ref(&board), "{text:?}");
     }
+}
+
+#[test]
+fn the_red_car_is_x_wherever_there_is_one() {
+    let solve = |text: &str| {
+        let board: RushHour = text.parse()?;
+        Ok(Solver::default().solve(&board, Plan::default()).unwrap().cost())
+    };
+    assert_eq!(solve("....AA ..B... XXB..C .....C ..DD.. ......"), Ok(Some(3)));
+    assert_eq!(solve("...A.. ...A.. .XXA.. ...... ...BB. ......"), Ok(Some(3)));
+    assert_eq!(
+        solve("X..... X..... AA.... ...... ...... ......"),
+        Err(rush_hour::FormatError::RedCar)
+    );
+    let rivals = "AA.... ...... RR.... ...... ...... ......";
+    assert_eq!(solve(rivals), Err(rush_hour::FormatError::TwoRedCars));
 }
 
 #[test]
@@ -102,6 +121,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("AA...", Some("a board has 36 cells, on one line or in six rows, but this has 35")),
         ("AA.b..", Some("'b' is not a cell")),
         ("BB....", Some("the board has no red car")),
+        ("AA...X", Some("vehicle X is not one straight run")),
         ("AA.AA.", Some("vehicle A is not one straight run")),
         ("AA...B", Some("vehicle B is not one straight run")),
         ("AA.CC.", Some("vehicle C is not one straight run")),

@@ -1,33 +1,40 @@
-use std::{collections::BTreeSet, io::BufReader, time::Duration};
+use std::{collections::BTreeSet, time::Duration};
 
 use search_core::{Heuristic, Limits, Reason, StateSpace};
 use search_puzzles::{
     Algorithm, Answer, Guide, Plan, Verdict,
-    tiles::{self, Board, Eight, Fifteen, Goal, Slide, Solver, Tiles, TwentyFour, Word},
+    tiles::{Board, Eight, Fifteen, Goal, Shape, Size, Slide, Solver, Tiles, TwentyFour, Word},
 };
 
 use crate::{check, distances, is_exact, plan, plans, replay};
 
-const GOALS: [Goal; 2] = [Goal::BlankFirst, Goal::BlankLast];
+fn shape(rows: usize, columns: usize) -> Shape {
+    Shape::new(rows, columns).unwrap()
+}
 
-fn solved(side: usize, goal: Goal) -> Vec<u8> {
-    let mut tiles: Vec<u8> = (0..(side * side) as u8).collect();
-    tiles.rotate_left(usize::from(goal == Goal::BlankLast));
-    tiles
+fn shapes() -> impl Iterator<Item = Shape> {
+    (1..=25).flat_map(|rows| (1..=25).filter_map(move |columns| Shape::new(rows, columns)))
+}
+
+fn shuffled(shape: Shape, random: &mut fastrand::Rng) -> Board {
+    let mut tiles: Vec<u8> = (0..shape.cells() as u8).collect();
+    random.shuffle(&mut tiles);
+    Board::with_shape(shape, &tiles).unwrap()
 }
 
 /// Each move's name, and the board that it leaves.
-fn neighbours(tiles: &[u8]) -> Vec<(String, Vec<u8>)> {
-    let side = tiles.len().isqrt() as i32;
-    let blank = tiles.iter().position(|&tile| tile == 0).unwrap() as i32;
+fn neighbours(board: &Board) -> Vec<(String, Board)> {
+    let (rows, columns) = (board.shape().rows() as i32, board.shape().columns() as i32);
+    let blank = board.tiles().iter().position(|&tile| tile == 0).unwrap() as i32;
     [("down", -1, 0), ("right", 0, -1), ("left", 0, 1), ("up", 1, 0)]
         .into_iter()
-        .map(|(name, down, across)| (name, blank / side + down, blank % side + across))
-        .filter(|(_, row, column)| (0..side).contains(row) && (0..side).contains(column))
+        .map(|(name, down, across)| (name, blank / columns + down, blank % columns + across))
+        .filter(|(_, row, column)| (0..rows).contains(row) && (0..columns).contains(column))
         .map(|(name, row, column)| {
-            let mut next = tiles.to_vec();
-            next.swap(blank as usize, (row * side + column) as usize);
-            (format!("{} {name}", next[blank as usize]), next)
+            let mut next = board.tiles().to_vec();
+            next.swap(blank as usize, (row * columns + column) as usize);
+            let name = format!("{} {name}", next[blank as usize]);
+            (name, Board::with_shape(board.shape(), &next).unwrap())
         })
         .collect()
 }
@@ -40,35 +47,36 @@ fn check_solution(
     goal: Goal,
 ) {
     check(answer, exact, least.map(f64::from), |moves| {
-        let end = replay(board.tiles().to_vec(), moves, |tiles| neighbours(tiles));
-        assert_eq!(end, solved(board.side(), goal));
+        assert_eq!(Some(replay(*board, moves, neighbours)), goal.board(board.shape()));
         moves.len() as f64
     });
 }
 
 /// The board after a random walk that never steps straight back.
-fn scrambled(side: usize, goal: Goal, moves: usize, random: &mut fastrand::Rng) -> Board {
-    let (mut last, mut tiles) = (Vec::new(), solved(side, goal));
+fn scrambled(mut board: Board, moves: usize, random: &mut fastrand::Rng) -> Board {
+    let mut last = board;
     for _ in 0..moves {
         let onward: Vec<_> =
-            neighbours(&tiles).into_iter().filter(|(_, next)| *next != last).collect();
-        last = std::mem::replace(&mut tiles, random.choice(onward).unwrap().1);
+            neighbours(&board).into_iter().filter(|(_, next)| *next != last).collect();
+        last = std::mem::replace(&mut board, random.choice(onward).unwrap().1);
     }
-    Board::new(&tiles).unwrap()
+    board
 }
 
-fn walk_and_compare<const SIDE: usize, W: Word>(puzzle: Tiles<SIDE, W>, goal: Goal) {
+fn walk_and_compare<W: Word, S: Size>(puzzle: Tiles<W, S>, goal: Goal) {
     let (mut random, mut manhattan) = (fastrand::Rng::with_seed(1), puzzle.manhattan());
-    let (mut state, target) = (puzzle.solved(), solved(SIDE, goal));
-    assert_eq!(Tiles::<SIDE, W>::unpack(state).tiles(), target);
-    for _ in 0..3000 {
-        let board = Tiles::<SIDE, W>::unpack(state);
+    let (mut state, target) = (puzzle.solved(), goal.board(puzzle.shape()).unwrap());
+    let columns = puzzle.shape().columns();
+    assert_eq!(puzzle.board(state), target);
+    for _ in 0..300 {
+        let board = puzzle.board(state);
         assert!(board.can_reach(goal));
-        let distance = (0..SIDE * SIDE).filter(|&cell| board.tiles()[cell] != 0).map(|cell| {
-            let home = target.iter().position(|&tile| tile == board.tiles()[cell]).unwrap();
-            ((cell / SIDE).abs_diff(home / SIDE) + (cell % SIDE).abs_diff(home % SIDE)) as u32
+        let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        let distance = tiles.map(|(cell, tile)| {
+            let home = target.tiles().iter().position(|other| other == tile).unwrap();
+            (cell / columns).abs_diff(home / columns) + (cell % columns).abs_diff(home % columns)
         });
-        let distance = distance.sum();
+        let distance = distance.sum::<usize>() as u32;
         assert_eq!(manhattan.distance(state), distance);
         let mut found = Vec::new();
         puzzle.successors(&state, |slide, next, _| {
@@ -76,51 +84,86 @@ fn walk_and_compare<const SIDE: usize, W: Word>(puzzle: Tiles<SIDE, W>, goal: Go
                 manhattan.estimate_after(distance, &slide, &next),
                 manhattan.estimate(&next)
             );
-            found.push((slide.to_string(), Tiles::<SIDE, W>::unpack(next).tiles().to_vec()));
+            found.push((slide.to_string(), puzzle.board(next)));
         });
-        assert_eq!(found, neighbours(board.tiles()));
-        state = Tiles::<SIDE, W>::pack(&Board::new(&random.choice(found).unwrap().1).unwrap());
+        assert_eq!(found, neighbours(&board));
+        state = puzzle.state(&random.choice(found).unwrap().1);
     }
 }
 
 #[test]
 fn packed_moves_and_distances_match_the_plain_rules() {
-    for goal in GOALS {
+    for goal in [Goal::BlankFirst, Goal::BlankLast, Goal::Snail] {
         walk_and_compare(Eight::new(goal), goal);
         walk_and_compare(Fifteen::new(goal), goal);
         walk_and_compare(TwentyFour::new(goal), goal);
+    }
+    let mut random = fastrand::Rng::with_seed(6);
+    for goal in shapes().map(|shape| shuffled(shape, &mut random)) {
+        walk_and_compare(Tiles::<u128>::towards(&goal), Goal::Board(goal));
+        if goal.shape().cells() <= u64::CELLS {
+            walk_and_compare(Tiles::<u64>::towards(&goal), Goal::Board(goal));
+        }
+    }
+}
+
+#[test]
+fn named_goals_are_the_usual_boards() {
+    for (goal, rows, tiles) in [
+        (Goal::BlankFirst, 2, &[0, 1, 2, 3, 4, 5][..]),
+        (Goal::BlankLast, 2, &[1, 2, 3, 4, 5, 0]),
+        (Goal::Snail, 3, &[1, 2, 0]),
+        (Goal::Snail, 2, &[1, 2, 3, 0, 5, 4]),
+        (Goal::Snail, 3, &[1, 2, 3, 8, 0, 4, 7, 6, 5]),
+        (Goal::Snail, 3, &[1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]),
+        (Goal::Snail, 4, &[1, 2, 3, 4, 12, 13, 14, 5, 11, 0, 15, 6, 10, 9, 8, 7]),
+    ] {
+        assert_eq!(goal.board(shape(rows, tiles.len() / rows)).unwrap().tiles(), tiles);
     }
 }
 
 #[test]
 fn every_plan_agrees_with_a_plain_bfs() {
     let mut random = fastrand::Rng::with_seed(2);
-    for goal in GOALS {
+    let small = shapes().filter(|shape| shape.cells() <= 9);
+    let mut goals: Vec<_> =
+        small.map(|shape| (shape, Goal::Board(shuffled(shape, &mut random)))).collect();
+    goals.extend([Goal::BlankLast, Goal::Snail].map(|goal| (shape(3, 3), goal)));
+    for (shape, goal) in goals {
         let (solver, distances) =
-            (Solver::new(goal), distances(solved(3, goal), |t| neighbours(t)));
-        assert_eq!((distances.len(), distances.values().max()), (181_440, Some(&31)));
+            (Solver::new(goal), distances(goal.board(shape).unwrap(), neighbours));
         let defaults = (0..300).map(|_| Plan::default());
-        let others = (0..3).flat_map(|_| plans(&[Algorithm::Bfs, Algorithm::Bidirectional]));
-        let (mut tiles, mut searched) = (solved(3, goal), BTreeSet::new());
+        let others = (0..2).flat_map(|_| plans(&[Algorithm::Bfs, Algorithm::Bidirectional]));
+        let mut searched = BTreeSet::new();
         for plan in defaults.chain(others) {
-            random.shuffle(&mut tiles);
-            let (board, exact) = (Board::new(&tiles).unwrap(), is_exact(&plan));
+            let (board, exact) = (shuffled(shape, &mut random), is_exact(&plan));
             let answer = solver.solve(&board, plan);
-            check_solution(&answer, exact, distances.get(&tiles).copied(), &board, goal);
+            check_solution(&answer, exact, distances.get(&board).copied(), &board, goal);
             searched.insert(answer.searched);
         }
-        assert_eq!(Vec::from_iter(searched), ["boards", "none", "patterns"]);
+        if distances.len() > 20_000 {
+            assert_eq!(Vec::from_iter(searched), ["boards", "none", "patterns"]);
+        }
     }
 }
 
 #[test]
 fn pattern_databases_agree_with_manhattan_distance_on_any_thread() {
-    for (side, moves, goal) in GOALS.into_iter().flat_map(|goal| [(4, 44, goal), (5, 42, goal)]) {
+    let own = |shape| Goal::Board(shuffled(shape, &mut fastrand::Rng::with_seed(7)));
+    for (shape, moves, goal) in [
+        (shape(4, 4), 44, Goal::BlankFirst),
+        (shape(4, 4), 44, Goal::Snail),
+        (shape(5, 5), 42, Goal::BlankLast),
+        (shape(5, 5), 42, own(shape(5, 5))),
+        (shape(4, 3), 44, own(shape(4, 3))),
+        (shape(3, 7), 42, Goal::Snail),
+        (shape(2, 12), 46, Goal::BlankLast),
+    ] {
         let solver = Solver::new(goal);
         let solve_some = |seed| {
             let (mut random, mut with_tables) = (fastrand::Rng::with_seed(seed), 0);
             while with_tables < 4 {
-                let board = scrambled(side, goal, moves, &mut random);
+                let board = scrambled(goal.board(shape).unwrap(), moves, &mut random);
                 let least = solver.solve(&board, plan(Algorithm::IdaStar, Guide::Manhattan)).cost();
                 let answer = solver.solve(&board, Plan::default());
                 check_solution(&answer, true, least, &board, goal);
@@ -142,7 +185,7 @@ fn tables_are_built_only_if_they_are_repaid_and_fit_the_limits() {
         plan.limits = limits;
         Solver::new(goal).solve(board, plan)
     };
-    let easy = scrambled(4, goal, 20, &mut random);
+    let easy = scrambled(goal.board(shape(4, 4)).unwrap(), 20, &mut random);
     assert_eq!(solve(&easy, Limits::default()).searched, "boards");
 
     let hard = Board::new(&[12, 15, 5, 1, 11, 9, 2, 13, 0, 10, 8, 6, 14, 7, 4, 3]).unwrap();
@@ -161,41 +204,9 @@ fn tables_are_built_only_if_they_are_repaid_and_fit_the_limits() {
 
 #[test]
 fn swapping_two_tiles_makes_a_board_unsolvable() {
-    for (side, goal) in (3..=5).flat_map(|side| GOALS.map(|goal| (side, goal))) {
-        let mut tiles = solved(side, goal);
+    for shape in shapes().filter(|shape| shape.cells() > 2) {
+        let mut tiles = Goal::BlankFirst.board(shape).unwrap().tiles().to_vec();
         tiles.swap(1, 2);
-        assert!(!Board::new(&tiles).unwrap().can_reach(goal));
-    }
-}
-
-#[test]
-fn a_board_reads_the_same_however_it_is_typed() {
-    let board = Board::new(&[1, 2, 3, 4, 0, 6, 7, 5, 8]).unwrap();
-    for text in [
-        "1 2 3 4 0 6 7 5 8",
-        "1 2 3\r4 0 6\r7 5 8\r",
-        "\u{feff}\r\n 1\t2 3 \r\n4 0 6\r\n7 5 8\r\n\r\n\u{1a}",
-        "# two moves\n[[1,2,3],[4,0,6],[7,5,8]]\n",
-        &board.to_string(),
-    ] {
-        let boards: Result<Vec<_>, _> =
-            tiles::read(BufReader::with_capacity(3, text.as_bytes())).collect();
-        assert_eq!(boards.unwrap(), [board], "{text:?}");
-    }
-}
-
-#[test]
-fn bad_text_is_refused_with_its_line_and_cause() {
-    for (text, message) in [
-        ("\n", "line 1: the input has no board"),
-        ("0 1 2 3 4 5 6 7 8\n1 2 x", "line 2: \"x\" is not a tile"),
-        ("1 2 3 4 5 6 7 0", "line 1: a line has 9, 16 or 25 numbers"),
-        ("1 2 3\n4 5 6\n\n7 8 0", "line 3: row 3 of this 3x3 board needs 3 numbers, but has 0"),
-        ("1 2 3 4 5 6 7 8 9", "line 1: tile 9 is not on this board"),
-        ("1 2 3 4 5 6 7 7 0", "line 1: the board has 7 twice"),
-        (&"1,\n".repeat(1000), "line 26: a line has 9, 16 or 25 numbers"),
-    ] {
-        let error = tiles::read(text.as_bytes()).last().unwrap().unwrap_err().to_string();
-        assert!(error.starts_with(message), "{error}");
+        assert!(!Board::with_shape(shape, &tiles).unwrap().can_reach(Goal::BlankFirst));
     }
 }
