@@ -10,6 +10,8 @@ pub(super) struct Alphabet {
     /// The bytes of wall and floor, which nearly every cell is. Line ends where there are none,
     /// since no row holds those.
     pub(super) common: [u8; 2],
+    /// The same, without those that may be separators.
+    telling: [u8; 2],
 }
 
 impl Alphabet {
@@ -18,7 +20,9 @@ impl Alphabet {
             legend.meaning(char::from(byte as u8).encode_utf8(&mut [0; 4]))
         });
         let byte_of = |role| ascii.iter().position(|&s| s == Some(role)).map_or(b'\n', |b| b as u8);
-        Self { legend: legend.clone(), ascii, common: [Symbol::Wall, Symbol::Floor].map(byte_of) }
+        let common = [Symbol::Wall, Symbol::Floor].map(byte_of);
+        let telling = common.map(|byte| if b" ,".contains(&byte) { b'\n' } else { byte });
+        Self { legend: legend.clone(), ascii, common, telling }
     }
 
     #[inline]
@@ -54,14 +58,21 @@ impl Alphabet {
 
     /// Whether each character of `text` is a symbol.
     pub(super) fn spells(&self, text: &[u8]) -> bool {
-        self.symbols(text, &mut Cutter::new(Separator::None)).iter().all(Option::is_some)
+        if text.is_ascii() {
+            return text.iter().all(|&byte| self.byte(byte).is_some());
+        }
+        !self.symbols(text, &mut Cutter::new(Separator::None)).contains(&None)
     }
 
     /// The quick test that most rows pass: three quarters of the first bytes are wall or floor.
     #[inline]
     pub(super) fn is_plainly_row(&self, line: &[u8]) -> bool {
-        let head = &line[..line.len().min(16)];
-        let is_common = |byte: &&u8| self.common.contains(byte) && !b" ,".contains(byte);
-        4 * head.iter().filter(is_common).count() > 3 * head.len()
+        let [wall, floor] = self.telling;
+        let count =
+            |head: &[u8]| head.iter().map(|&b| u8::from((b == wall) | (b == floor))).sum::<u8>();
+        match line.first_chunk::<16>() {
+            Some(head) => count(head) > 12,
+            None => 4 * usize::from(count(line)) > 3 * line.len(),
+        }
     }
 }

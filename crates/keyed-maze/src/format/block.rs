@@ -32,8 +32,8 @@ pub(super) enum Kind {
 pub(super) struct Entry {
     /// Lines after the block's first.
     pub(super) offset: u32,
-    start: u32,
-    end: u32,
+    pub(super) start: u32,
+    pub(super) end: u32,
     pub(super) kind: Kind,
 }
 
@@ -52,6 +52,16 @@ pub(super) struct Block {
 }
 
 impl Block {
+    /// Empties it, and keeps the room of a small maze for the next.
+    pub(super) fn clear(&mut self) {
+        self.text.clear();
+        self.text.shrink_to(1 << 20);
+        self.entries.clear();
+        self.entries.shrink_to(1 << 12);
+        (self.taken, self.separator, self.size, self.listed) = (0, None, None, false);
+    }
+
+    #[inline]
     pub(super) fn push(&mut self, line: Line<'_>, kind: Kind) {
         if self.entries.is_empty() {
             self.first_number = line.number;
@@ -133,6 +143,9 @@ impl Block {
         start_is_given: bool,
     ) -> usize {
         let is_row = |entry: &Entry| entry.kind == Kind::Row;
+        if entries.iter().all(is_row) {
+            return entries.len();
+        }
         let runs = entries.chunk_by(|a, b| is_row(a) == is_row(b));
         let mut symbols = |entry: &Entry| alphabet.symbols(trim(self.line(entry).text), cutter);
         let (mut length, mut started) = (0, start_is_given);

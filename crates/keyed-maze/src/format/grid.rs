@@ -108,7 +108,7 @@ impl<R: Read> GridReader<R> {
             }
             let map = Map::read(rows, &self.alphabet)?;
             if self.block.is_used_up() {
-                self.block = Block::default();
+                self.block.clear();
             }
             let maze = map.finish(&self.options, |note| {
                 if self.notes.iter().all(|known| discriminant(known) != discriminant(&note)) {
@@ -126,7 +126,7 @@ impl<R: Read> GridReader<R> {
     /// Reads the next block. False at the end of the input.
     fn gather(&mut self) -> Result<bool, ReadError> {
         let (alphabet, block) = (&self.alphabet, &mut self.block);
-        *block = Block::default();
+        block.clear();
         // The lines that look like rows, the width of the first, and whether tabs part their cells.
         let (mut rows, mut width, mut tabbed) = (0, None, false);
 
@@ -202,7 +202,7 @@ impl<R: Read> GridReader<R> {
             }
 
             block.push(line, kind);
-            if kind == Kind::Row && width.is_none() {
+            if kind == Kind::Row && width.is_none() && alphabet.space().is_some() {
                 width = Some(String::from_utf8_lossy(line.text).chars().count());
             }
             if kind == Kind::Row || kind == Kind::Empty && (size.is_some() || rows > 0) {

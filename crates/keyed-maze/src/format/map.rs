@@ -50,8 +50,9 @@ impl Map {
         map.padding =
             blank.map(|blank| if blank == Symbol::Wall { Gate::WALL } else { Gate::OPEN });
         if separator == Separator::None {
-            map.tiles.reserve_exact(kept.clone().map(|index| rows.get(index).text.len()).sum());
+            map.tiles.reserve_exact(rows.bytes());
         }
+        map.widths.reserve_exact(kept.len());
 
         for index in kept {
             let (row, before) = (rows.get(index), map.tiles.len());

@@ -11,7 +11,10 @@ const LONGEST_WORD: usize = 20;
 /// Whether a trimmed line reads as a title, caption or comment. It may be a row all the same.
 #[inline]
 pub(super) fn is_prose(line: &[u8], alphabet: &Alphabet) -> bool {
-    !alphabet.is_plainly_row(line) && reads_as_text(line, alphabet)
+    let has_three_letters = || line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic));
+    !alphabet.is_plainly_row(line)
+        && (has_comment_mark(line) || !line.is_ascii() || has_three_letters())
+        && reads_as_text(line, alphabet)
 }
 
 fn reads_as_text(line: &[u8], alphabet: &Alphabet) -> bool {
@@ -76,6 +79,9 @@ pub(super) fn has_comment_mark(line: &[u8]) -> bool {
 /// A row without the remark after it, as in `#@.a#  // the start`.
 #[inline]
 pub(super) fn without_remark<'a>(line: &'a [u8], alphabet: &Alphabet) -> &'a [u8] {
+    if line.last() == Some(&alphabet.common[0]) {
+        return line;
+    }
     let is_remark = |&at: &usize| {
         (line[at..].starts_with(b"//") || line[at..].starts_with(b"<-"))
             && alphabet.byte(line[at]).is_none()

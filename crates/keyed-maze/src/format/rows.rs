@@ -40,7 +40,13 @@ impl<'a> Rows<'a> {
         self.entries.len()
     }
 
+    /// The bytes of all rows and of what lies between them.
+    pub(super) fn bytes(&self) -> usize {
+        self.entries.first().zip(self.entries.last()).map_or(0, |(a, b)| (b.end - a.start) as usize)
+    }
+
     /// A row, without the blanks round it that are no cells.
+    #[inline]
     pub(super) fn get(&self, index: usize) -> Line<'a> {
         let line = self.block.line(&self.entries[index]);
         let kept: &[u8] = match self.cutter.separator() {
@@ -92,7 +98,14 @@ impl<'a> Rows<'a> {
     }
 
     fn is_surely_row(&mut self, index: usize) -> bool {
-        self.entries[index].kind == Kind::Row && {
+        let is_row = self.entries[index].kind == Kind::Row;
+        if is_row
+            && self.cutter.separator() == Separator::None
+            && self.alphabet.spells(self.get(index).text)
+        {
+            return true;
+        }
+        is_row && {
             let (text, symbols) = (trim(self.get(index).text), self.symbols(index));
             let is_numbering = text.len() <= 4 && text.iter().any(u8::is_ascii_digit);
             !symbols.contains(&None) || has_terrain(&symbols) && !is_numbering

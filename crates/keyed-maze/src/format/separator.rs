@@ -5,6 +5,7 @@ use puzzle_io::{Cutter, Line, Separator, trim, words};
 use super::alphabet::Alphabet;
 use super::block::Kind;
 use super::error::{Cause, ReadError};
+use super::headings::is_number;
 use super::legend::Symbol;
 
 /// The separator of a block's `lines`. `columns` is from its size line.
@@ -17,9 +18,14 @@ pub(super) fn separator<'a>(
     let rows = lines.clone().filter(|&(_, kind)| kind == Kind::Row).map(|(line, _)| line);
     let texts = rows.clone().map(|row| row.text);
     let Some(first) = rows.clone().next() else { return Ok(Separator::None) };
+    let is_unbroken = |row: &[u8]| {
+        alphabet.is_plainly_row(row)
+            || row.iter().all(|&b| b.is_ascii_graphic() && b != b',' && b != b';')
+                && !is_number(row)
+    };
     if listed && first.text.contains(&b'\t') {
         return Ok(Separator::Delimiter(b'\t'));
-    } else if texts.clone().take(2).all(|row| alphabet.is_plainly_row(row)) {
+    } else if texts.clone().take(3).all(is_unbroken) {
         return Ok(Separator::None);
     }
     let mut found = Separator::detect(texts.clone(), |text| alphabet.meaning(text).is_some());
