@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::process::ExitStatusExt;
-use std::process::Child;
+use std::process::Command;
+use std::sync::Arc;
 
 use crate::solve::too_hard_for_bfs;
 use crate::{finish, scratch, shell, statespace};
@@ -94,8 +95,11 @@ fn what_the_memory_cannot_hold_is_refused() {
     }
 }
 
-/// Presses Ctrl-C once `child` has printed a line, and gives all that it printed.
-fn interrupt(mut child: Child) -> String {
+/// Presses Ctrl-C once `command` has printed a line, and gives all that it printed.
+fn interrupt(command: &mut Command) -> String {
+    // If this is a script's background job, a child would ignore SIGINT too. It inherits no handler.
+    signal_hook::flag::register_conditional_default(libc::SIGINT, Arc::new(true.into())).unwrap();
+    let mut child = command.spawn().unwrap();
     let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     stdout.read_line(&mut text).unwrap();
     assert!(shell(&format!("kill -INT {}", child.id())).status().unwrap().success());
@@ -108,7 +112,7 @@ fn interrupt(mut child: Child) -> String {
 fn ctrl_c_keeps_the_answers_so_far() {
     let file = scratch("ctrl-c").join("mazes.txt");
     fs::write(&file, format!("1 2 0 0 0\n{}", too_hard_for_bfs().repeat(2))).unwrap();
-    let printed = |args| interrupt(statespace(args).arg(&file).spawn().unwrap());
+    let printed = |args| interrupt(statespace(args).arg(&file));
     assert!(printed("--algo bfs --threads 1").starts_with("1\n?\n"));
     assert!(printed("--algo bfs --threads 2").starts_with("1\n?\n"));
     assert!(printed("explore").starts_with("0 1\n1 1\n\n0 1\n"));
@@ -143,7 +147,7 @@ fn a_map_with_a_key_in_every_cell_is_drawn_and_explained_in_little_memory() {
 
 #[test]
 fn ctrl_c_stops_a_maze_that_is_being_written() {
-    let text = interrupt(statespace("generate dungeon --size 500x500").spawn().unwrap());
+    let text = interrupt(&mut statespace("generate dungeon --size 500x500"));
     assert!(text.len() < 1 << 20, "{} bytes", text.len());
 }
 
@@ -154,6 +158,6 @@ fn ctrl_c_leaves_the_old_picture() {
     fs::write(folder.join("hard.txt"), too_hard_for_bfs()).unwrap();
     // The error for the missing file is the line that shows that the run has begun.
     let script = r#"exec "$0" show --algo bfs --svg old.svg missing.txt hard.txt 2>&1"#;
-    interrupt(shell(script).current_dir(&folder).spawn().unwrap());
+    interrupt(shell(script).current_dir(&folder));
     assert_eq!(fs::read_to_string(folder.join("old.svg")).unwrap(), "old");
 }

@@ -128,6 +128,9 @@ fn bad_usage_is_refused_before_any_wait() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_on_a_peer_is_named_as_the_cause() {
+    // A handler here keeps the children from inheriting an ignored SIGINT.
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(libc::SIGINT, always).unwrap();
     let [survivor, victim] = in_mid_search("");
     signal(&victim, "INT");
     survivor.end().failure(1, "another process of the cluster was interrupted");
