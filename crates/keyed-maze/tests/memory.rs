@@ -22,7 +22,8 @@ fn the_solver_keeps_to_its_limit_or_gives_up_gently() {
         for (kinds, copies) in [(10, 1), (10, 5), (14, 1), (10, 40)] {
             let maze = Generator::new(family, 121, 121).kinds(kinds).copies(copies).generate();
             let (maze, mut steps) = (maze.unwrap(), None);
-            for bytes in [200, 300, 500, 800, 1300, 2100].map(|kibibytes| kibibytes << 10) {
+            for bytes in [100, 150, 200, 300, 500, 800, 1300, 2100].map(|kibibytes| kibibytes << 10)
+            {
                 let mut solver = Solver::new().limits(Limits::default().max_memory(bytes));
                 println!("{family:?}, {kinds} kinds, {copies} copies, {bytes} bytes");
                 // An allocation that was not accounted for aborts the test.

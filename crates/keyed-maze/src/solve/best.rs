@@ -11,7 +11,6 @@ use super::{
     contraction::Draft,
     fallback::any_route,
     job::Job,
-    locks::Locks,
     rivals::Rivalry,
     space::{Floor, Relay, Solo, Stance, Terrain, Walkers},
     straight::without_detour,
@@ -33,20 +32,21 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
 
 fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     let doors = door_count(maze);
-    job.charge(Locks::bytes(maze, doors))?;
+    // The draft and the floor each have a byte for every cell.
+    job.charge(2 * maze.cell_count())?;
     job.check()?;
     let draft = Draft::new(maze);
     job.check()?;
     let (may_have_rooms, looks_near) = (draft.may_have_rooms(doors), looks_near(maze));
     if draft.shrinks() && !may_have_rooms && !looks_near {
         let graph = draft.finish(job)?;
-        let locks = Locks::new(&graph, &job.flood_limits())?;
+        let locks = job.locks(&graph)?;
         let Some(surveyor) = Surveyor::new(&graph, &locks) else { return Ok(Verdict::NoPath) };
         return finish::<S>(&surveyor, surveyor.price(), job);
     }
 
     let floor = Floor::new(maze);
-    let locks = Locks::new(&floor, &job.flood_limits())?;
+    let locks = job.locks(&floor)?;
     job.check()?;
     let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };
     let looks_straight = looks_near || may_have_rooms && surveyor.is_keyless;
@@ -54,7 +54,7 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     if let Some(verdict) = quick.or_else(|| try_without_detour::<S>(&surveyor, job)) {
         return Ok(verdict);
     }
-    let draft = if may_have_rooms && job.check().is_ok() { draft.with_rooms() } else { draft };
+    let draft = if may_have_rooms { draft.with_rooms(&job.flood_limits()) } else { draft };
     if draft.shrinks() {
         if let Some(verdict) = try_cells::<S>(&surveyor, draft.price(), job) {
             return Ok(verdict);

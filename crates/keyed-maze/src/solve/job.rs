@@ -9,13 +9,12 @@ use search_core::{
 
 use super::{
     Answer, Route, Searched, Verdict, Walk,
+    locks::Locks,
     space::{Stance, Terrain},
     survey::Survey,
+    tables,
 };
 use crate::Cell;
-
-/// The allocator is asked beforehand whether it has this much or more.
-const TRIAL_BYTES: usize = 16 << 20;
 
 type OnProgress<'w> = dyn FnMut(&Progress<u32>) + 'w;
 
@@ -71,7 +70,14 @@ impl<'j, 'w> Job<'j, 'w> {
 
     /// Pays for `bytes` that are about to be allocated in a way that cannot fail gently.
     pub(super) fn charge(&mut self, bytes: usize) -> Result<(), Reason> {
-        if bytes >= TRIAL_BYTES { self.meter.vouch_for(bytes) } else { self.meter.charge(bytes) }
+        tables::charge(bytes, &mut self.meter)
+    }
+
+    /// The locks of `terrain`, which keep their own account.
+    pub(super) fn locks(&mut self, terrain: &impl Survey) -> Result<Locks, Reason> {
+        let locks = Locks::new(terrain, self.limits)?;
+        self.peak_beside = self.peak_beside.max(locks.peak_bytes);
+        Ok(locks)
     }
 
     /// Runs `build` on a meter of its own, so that what it pays for is handed back with the meter.

@@ -8,7 +8,11 @@ use std::{collections::VecDeque, iter::repeat_n, mem::replace};
 
 use search_core::{Limits, Meter, Reason};
 
-use super::survey::Survey;
+use super::{
+    space::Floor,
+    survey::Survey,
+    tables::{charge, table},
+};
 use crate::{Goal, KeySet, Slot};
 
 /// One bit for each of 64 scenarios.
@@ -27,6 +31,8 @@ pub(crate) struct Locks {
     /// The regions of the exits, or `None` if the goal is to hold `wanted`.
     exits: Option<Vec<u32>>,
     wanted: KeySet,
+    /// The most memory that making them took.
+    pub(super) peak_bytes: usize,
     /// Pays for these tables, and for those of one [`Reach`].
     _meter: Meter,
 }
@@ -41,21 +47,16 @@ pub(crate) struct Reach<'l> {
 impl Locks {
     /// The locks of `maze`, within `limits`.
     pub(crate) fn of(maze: &crate::Maze, limits: &Limits) -> Result<Self, Reason> {
-        let mut scratch = limits.meter();
-        scratch.vouch_for(Self::bytes(maze, super::ways::door_count(maze)))?;
-        Self::new(&super::space::Floor::new(maze), limits)
-    }
-
-    /// About the most memory that the passes over the cells of `maze` and its `doors` take.
-    pub(super) fn bytes(maze: &crate::Maze, doors: usize) -> usize {
-        12 * maze.cell_count() + 20 * doors
+        let mut floor = limits.meter();
+        charge(maze.cell_count(), &mut floor)?;
+        Self::new(&Floor::new(maze), limits)
     }
 
     pub(super) fn new(terrain: &impl Survey, limits: &Limits) -> Result<Self, Reason> {
         /// A region's scenarios in a `Reach`, its flag, and its place in two queues.
         const REACH_BYTES_A_REGION: usize = size_of::<Scenarios>() + 1 + 2 * size_of::<u32>();
-        let mut meter = limits.meter();
-        let (regions, mut doors) = terrain.regions_and_doors();
+        let (mut meter, mut scratch) = (limits.meter(), limits.meter());
+        let (regions, mut doors) = terrain.regions_and_doors(&mut scratch)?;
         limits.check()?;
         // Whether a door parts two regions is hard to predict, so this takes no branch.
         let mut parting = 0;
@@ -82,7 +83,7 @@ impl Locks {
         let exits = (maze.goal() == Goal::Exit)
             .then(|| table(maze.exits().iter().map(region), &mut meter))
             .transpose()?;
-        meter.charge(regions.count * REACH_BYTES_A_REGION)?;
+        charge(regions.count * REACH_BYTES_A_REGION, &mut meter)?;
         Ok(Self {
             first_door,
             doors: by_region,
@@ -90,6 +91,7 @@ impl Locks {
             starts: maze.starts().iter().map(region).collect(),
             exits,
             wanted: maze.all_keys(),
+            peak_bytes: meter.peak() + scratch.peak(),
             _meter: meter,
         })
     }
@@ -159,14 +161,6 @@ impl Locks {
             }
         }
     }
-}
-
-/// Collects `items` into a table that `meter` pays for.
-fn table<T>(items: impl ExactSizeIterator<Item = T>, meter: &mut Meter) -> Result<Vec<T>, Reason> {
-    let mut table = Vec::new();
-    meter.reserve(&mut table, items.len())?;
-    table.extend(items);
-    Ok(table)
 }
 
 impl Reach<'_> {

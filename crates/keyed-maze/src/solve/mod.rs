@@ -15,6 +15,7 @@ pub mod space;
 mod straight;
 mod strategy;
 mod survey;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod transform;

@@ -6,9 +6,7 @@ use super::{
     Guide, Strategy, Verdict,
     bounds::{Bounds, Surveyor},
     job::Job,
-    locks::Locks,
     space::{Floor, Pickers, Solo, Stance, Team, Terrain, Walkers},
-    ways::door_count,
 };
 use crate::Maze;
 
@@ -74,8 +72,7 @@ fn bounds(floor: &Floor, guide: Guide, job: &mut Job) -> Result<Option<Bounds>, 
         Guide::None => Ok(Some(Bounds::default())),
         Guide::Manhattan => Ok(Some(Bounds::manhattan(maze))),
         Guide::Best => {
-            job.charge(Locks::bytes(maze, door_count(maze)))?;
-            let locks = Locks::new(floor, &job.flood_limits())?;
+            let locks = job.locks(floor)?;
             job.check()?;
             let Some(surveyor) = Surveyor::new(floor, &locks) else { return Ok(None) };
             let mut bounds = surveyor.quick_bounds(job)?;

@@ -1,6 +1,11 @@
 //! Connected components, by union-find.
 
-use super::ways::{bit, cells_where};
+use search_core::{Meter, Reason};
+
+use super::{
+    tables::{charge, table},
+    ways::{bit, cells_where},
+};
 use crate::Direction;
 
 /// The components of a graph whose nodes are numbered from 0.
@@ -12,9 +17,13 @@ pub(crate) struct Regions {
 
 impl Regions {
     /// The components of `nodes` that `links` join.
-    pub(super) fn new(nodes: usize, links: impl Iterator<Item = (u32, u32)>) -> Self {
+    pub(super) fn new(
+        nodes: usize,
+        links: impl Iterator<Item = (u32, u32)>,
+        meter: &mut Meter,
+    ) -> Result<Self, Reason> {
         // A parent always comes before its child, so one pass in order can number the trees.
-        let mut parents: Vec<u32> = (0..nodes as u32).collect();
+        let mut parents = table(0..nodes as u32, meter)?;
         for (a, b) in links {
             let (a, b) = (root(&mut parents, a), root(&mut parents, b));
             parents[a.max(b) as usize] = a.min(b);
@@ -25,29 +34,30 @@ impl Regions {
             parents[node] = std::hint::select_unpredictable(parent == node, count, parents[parent]);
             count += u32::from(parent == node);
         }
-        Self { of: parents, count: count as usize }
+        Ok(Self { of: parents, count: count as usize })
     }
 
     /// The components of a grid, whose cells each have a bit in `ways` for up and for left.
     ///
     /// It joins whole runs of a row, and each pair of runs once for each stretch that they share.
-    pub(super) fn of_grid(ways: &[u8], columns: usize) -> Self {
+    pub(super) fn of_grid(ways: &[u8], columns: usize, meter: &mut Meter) -> Result<Self, Reason> {
         let (up, left) = (bit(Direction::Up), bit(Direction::Left));
         let mut runs = 0;
         let number_run = |ways: &u8| {
             runs += u32::from(ways & left == 0);
             runs - 1
         };
-        let mut of: Vec<u32> = ways.iter().map(number_run).collect();
+        let mut of = table(ways.iter().map(number_run), meter)?;
         let joins = ways[columns..].iter().zip(&ways[columns - 1..]).zip(ways);
         let is_first_join = |((here, before), above): ((&u8, &u8), &u8)| {
             u8::from((here & up != 0) & ((here & above & left == 0) | (before & up == 0)))
         };
-        let joins = cells_where(&joins.map(is_first_join).collect::<Vec<_>>(), |is| is != 0);
+        let joins = cells_where(&table(joins.map(is_first_join), meter)?, |is| is != 0);
+        charge(size_of_val(&joins[..]), meter)?;
         let links = joins.iter().map(|above| (of[above.index()], of[above.index() + columns]));
-        let runs = Self::new(runs as usize, links);
+        let runs = Self::new(runs as usize, links, meter)?;
         of.iter_mut().for_each(|run| *run = runs.of[*run as usize]);
-        Self { of, count: runs.count }
+        Ok(Self { of, count: runs.count })
     }
 }
 

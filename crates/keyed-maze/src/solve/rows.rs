@@ -35,7 +35,8 @@ pub(super) struct Rows {
 
 impl Rows {
     pub(super) fn bytes(nodes: usize, lanes: usize) -> usize {
-        nodes * lanes.div_ceil(LANES) * size_of::<i16x16>()
+        // A node also has a flag, and a place in a queue that doubles.
+        nodes * (lanes.div_ceil(LANES) * size_of::<i16x16>() + 1 + 2 * size_of::<usize>())
     }
 
     pub(super) fn new(nodes: usize, lanes: usize) -> Self {

@@ -1,12 +1,15 @@
 //! Looking at a terrain as a whole, without regard to the order in which keys are found.
 
-use search_core::{Limits, Query, Reason, Search, StateSpace, Verdict, algorithm::Algorithm};
+use search_core::{
+    Limits, Meter, Query, Reason, Search, StateSpace, Verdict, algorithm::Algorithm,
+};
 
 use super::{
     Searched,
     regions::Regions,
     rows::{Lanes, Rows},
     space::{Contraction, Floor, Spot, Terrain},
+    tables::{charge, table},
     transform::{LANES, Transform, UNREACHED},
     ways::{bit, cells_where, doorless_ways, ways_where},
 };
@@ -27,7 +30,7 @@ pub(super) trait Survey: Terrain + Sized {
 
     /// The regions that passages without a door make, and each other passage once, with the keys
     /// that it takes to go there and back.
-    fn regions_and_doors(&self) -> (Regions, Vec<Door>);
+    fn regions_and_doors(&self, meter: &mut Meter) -> Result<(Regions, Vec<Door>), Reason>;
 
     /// The terrain as a contraction, if it is one.
     fn contracted(&self) -> Option<&Contraction<'_>> {
@@ -101,24 +104,25 @@ impl Survey for Floor<'_> {
     const SEARCHED: Searched = Searched::Cells;
     const FLOODED_AN_EXPANSION: usize = 10;
 
-    fn regions_and_doors(&self) -> (Regions, Vec<Door>) {
+    fn regions_and_doors(&self, meter: &mut Meter) -> Result<(Regions, Vec<Door>), Reason> {
+        charge(2 * self.spot_count(), meter)?;
         let (maze, mut doorless) = (self.maze(), doorless_ways(self.maze()));
         let mut locked = ways_where(maze, |gate| gate != Gate::WALL);
         locked.iter_mut().zip(&doorless).for_each(|(locked, doorless)| *locked ^= doorless);
         let mut doors = Vec::new();
         for way in [Direction::Up, Direction::Left] {
-            doors.extend(cells_where(&locked, |ways| ways & bit(way) != 0).into_iter().map(
-                |cell| {
-                    let keys = needs(maze.gate(cell, way)) | needs(maze.tile(cell));
-                    ([cell.0, maze.step(cell, way).0], keys)
-                },
-            ));
+            let cells = cells_where(&locked, |ways| ways & bit(way) != 0);
+            meter.reserve(&mut doors, cells.len())?;
+            doors.extend(cells.into_iter().map(|cell| {
+                let keys = needs(maze.gate(cell, way)) | needs(maze.tile(cell));
+                ([cell.0, maze.step(cell, way).0], keys)
+            }));
         }
         // A solid cell joins the run before it, so that walls make no regions of their own.
         for (ways, &tile) in doorless.iter_mut().zip(maze.tiles()).skip(1) {
             *ways |= if tile == Gate::WALL { bit(Direction::Left) } else { 0 };
         }
-        (Regions::of_grid(&doorless, maze.columns() as usize), doors)
+        Ok((Regions::of_grid(&doorless, maze.columns() as usize, meter)?, doors))
     }
 
     fn flood<'t>(
@@ -135,7 +139,8 @@ impl Survey for Floor<'_> {
         limits: &Limits,
     ) -> Option<Vec<Vec<u32>>> {
         let maze = Some(self.maze()).filter(|maze| Transform::suits(maze, sources.len()))?;
-        let ways: Vec<_> = maze.gates().iter().map(|&gates| keys.open_ways(gates)).collect();
+        let (gates, mut meter) = (maze.gates().iter(), limits.meter());
+        let ways = table(gates.map(|&gates| keys.open_ways(gates)), &mut meter).ok()?;
         let mut transform = Transform::new(maze, &ways, sources.len(), limits);
         let mut distances = Vec::with_capacity(sources.len());
         for sources in sources.chunks(LANES) {
@@ -158,14 +163,18 @@ impl Survey for Contraction<'_> {
         Some(self)
     }
 
-    fn regions_and_doors(&self) -> (Regions, Vec<Door>) {
+    fn regions_and_doors(&self, meter: &mut Meter) -> Result<(Regions, Vec<Door>), Reason> {
         let edges = self.graph().raw_edges().iter().filter(|edge| edge.source() < edge.target());
         let passages =
             edges.map(|e| ([e.source(), e.target()].map(|end| end.index() as u32), e.weight.needs));
         let doorless =
             passages.clone().filter(|(_, keys)| keys.is_empty()).map(|(ends, _)| ends.into());
-        let doors = passages.filter(|(_, keys)| !keys.is_empty()).collect();
-        (Regions::new(self.spot_count(), doorless), doors)
+        let mut doors = Vec::new();
+        for door in passages.filter(|(_, keys)| !keys.is_empty()) {
+            meter.reserve(&mut doors, 1)?;
+            doors.push(door);
+        }
+        Ok((Regions::new(self.spot_count(), doorless, meter)?, doors))
     }
 
     fn flood<'t>(
@@ -185,6 +194,8 @@ impl Survey for Contraction<'_> {
         if sources.len() == 1 || self.maze().cell_count() > UNREACHED as usize {
             return None;
         }
+        let mut meter = limits.meter();
+        charge(Rows::bytes(self.spot_count(), sources.len()), &mut meter).ok()?;
         let mut rows = Rows::new(self.spot_count(), sources.len());
         for (lane, spots) in sources.iter().enumerate() {
             spots.iter().for_each(|&spot| rows.end_at(spot, lane));

@@ -51,7 +51,7 @@ impl Cuts {
         order: &KeyOrder,
     ) -> Option<Self> {
         let (terrain, maze) = (surveyor.terrain, surveyor.terrain.maze());
-        let keys = maze.keys().iter().filter(|key| kinds.contains(key.slot));
+        let keys = maze.keys().iter().filter(|key| kinds.contains(key.slot)).take(kinds.len() + 1);
         let keys: Vec<_> = keys.map(|key| (terrain.spot(key.cell), key.slot)).collect();
         if keys.len() != kinds.len() {
             return None;

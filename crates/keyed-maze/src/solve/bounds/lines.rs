@@ -14,6 +14,8 @@ use crate::{
 
 const MOST_LINES: usize = u128::BITS as usize;
 const MOST_SPOTS: usize = 4096;
+/// Two sets of lines, and the tables that peel the terrain.
+const BYTES_A_SPOT: usize = 2 * size_of::<u128>() + 48;
 /// The lines miss most of a loop's length, so loops may be no more than this part of the branches'.
 const LOOP_SHARE: u64 = 16;
 
@@ -32,6 +34,12 @@ struct Stem {
 }
 
 impl<T: Survey> Surveyor<'_, T> {
+    /// The most memory that [`lines`](Self::lines) takes.
+    pub(super) fn lines_bytes(&self) -> usize {
+        let count = self.terrain.spot_count();
+        if count <= MOST_SPOTS { count * BYTES_A_SPOT } else { 0 }
+    }
+
     /// The lines round `landmarks`, if the terrain is nearly a tree.
     pub(super) fn lines(&self, landmarks: impl Iterator<Item = Spot>) -> Option<Lines> {
         let count = self.terrain.spot_count();

@@ -63,8 +63,11 @@ impl Subsets {
         let mut groups: Vec<Group> = if keys.len() <= MOST_LANDMARKS {
             keys.iter().enumerate().map(|(number, key)| (key.slot, vec![number])).collect()
         } else {
+            // Each key has a number here, and a spot in its landmark.
+            job.charge(keys.len() * (size_of::<usize>() + size_of::<Spot>()))?;
             let copies = |slot| (0..keys.len()).filter(|&key| keys[key].slot == slot).collect();
-            surveyor.obtainable.iter().map(|slot| (slot, copies(slot))).collect()
+            let group = |slot| job.check().map(|()| (slot, copies(slot)));
+            surveyor.obtainable.iter().map(group).collect::<Result<_, _>>()?
         };
         groups.sort_by_key(|group| group.0);
         let prospects = prospects(surveyor.locks, &groups, sets, job)?;

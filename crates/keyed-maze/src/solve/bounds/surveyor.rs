@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Goal, KeySet, Slot,
-    solve::{job::Job, locks::Locks, space::Spot, survey::Survey},
+    solve::{job::Job, locks::Locks, space::Spot, survey::Survey, tables::table},
 };
 
 /// The most expansions' worth of time to spend on what each key set reaches. A maze with so many
@@ -60,9 +60,10 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     /// The distance to an exit, for one flood.
     pub(in crate::solve) fn quick_bounds(&self, job: &mut Job) -> Result<Bounds, Reason> {
         let maze = self.terrain.maze();
-        let exits: Vec<_> = maze.exits().iter().map(|&exit| self.terrain.spot(exit)).collect();
         let mut bounds = Bounds::default();
         if maze.goal() == Goal::Exit {
+            let (exits, mut meter) = (maze.exits().iter(), job.new_meter());
+            let exits = table(exits.map(|&exit| self.terrain.spot(exit)), &mut meter)?;
             bounds.has_parity = exits.len() == 1;
             let flood = |job: &mut Job| Ok(self.distances(&[exits], job)?.remove(0));
             (bounds.to_exit, bounds.meters[0]) = job.metered(flood)?;
@@ -130,9 +131,11 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     /// A bound for each crew, which is the walkers who can get to each other.
     fn shares(&self, to_exit: &[u32], job: &mut Job) -> Result<Vec<Share>, Reason> {
         let maze = self.terrain.maze();
+        job.check()?;
         let leaving_each = self.locks.leaving_each();
         let mandatory = KeySet(!leaving_each.goal()) & self.obtainable;
         let order = KeyOrder::new(maze, &leaving_each, mandatory);
+        job.check()?;
         let each_walker = self.locks.each_walker(self.obtainable);
         let mut fetchers = [0; Slot::LIMIT];
         for (number, key) in maze.keys().iter().enumerate() {
@@ -147,12 +150,16 @@ impl<'s, T: Survey> Surveyor<'s, T> {
                 continue;
             }
             if crew.is_power_of_two()
+                && job.can_afford(self.lines_bytes())
                 && let Some(cuts) = Cuts::new(self, walker, kinds, &order)
             {
+                job.charge(self.terrain.spot_count() * size_of::<u128>())?;
                 shares.push(Share::Cuts(cuts));
                 continue;
             }
-            let spots = kinds.iter().map(|slot| self.copies(slot)).collect();
+            job.charge(maze.keys().len() * size_of::<Spot>())?;
+            let spots = kinds.iter().map(|slot| job.check().map(|()| self.copies(slot)));
+            let spots = spots.collect::<Result<_, _>>()?;
             let landmarks = self.landmarks(kinds.iter(), spots, job)?;
             let meter = job.new_meter();
             let tour = Tour::new(landmarks, crew, to_exit, order.before_any(kinds), meter);
@@ -181,6 +188,9 @@ impl<'s, T: Survey> Surveyor<'s, T> {
     fn distances(&self, sources: &[Vec<Spot>], job: &mut Job) -> Result<Vec<Vec<u32>>, Reason> {
         let (terrain, keys, limits) = (self.terrain, self.obtainable, job.flood_limits());
         job.charge(sources.len() * terrain.spot_count() * size_of::<u32>())?;
+        // A flood copies its starts, and then gives each a place and a parent.
+        let (most_starts, mut starts) = (sources.iter().map(Vec::len).max(), job.new_meter());
+        starts.charge(most_starts.unwrap_or(0) * (size_of::<Spot>() + 3 * size_of::<u64>()))?;
         let flood = |spots: &Vec<Spot>| terrain.distances(spots.iter().copied(), keys, &limits);
         terrain
             .distances_at_once(sources, keys, &limits)

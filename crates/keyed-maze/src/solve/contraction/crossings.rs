@@ -51,6 +51,14 @@ impl Rooms {
         Ok(())
     }
 
+    /// About the most memory that [`retrace`](Self::retrace) takes. A clear room takes next to none.
+    pub(super) fn retrace_bytes(&self) -> usize {
+        let winding = self.rooms.iter().filter(|room| !room.is_clear);
+        let cells = winding.map(|room| room.cells).max().unwrap_or(0);
+        // A node and its slots for A*, and then a cell for BFS.
+        24 * cells.min(STRAIGHT_EXPANSIONS as usize) + size_of::<Cell>() * cells
+    }
+
     /// Appends the cells after `from`, up to `to`, of a shortest way across their room.
     pub(super) fn retrace(
         &self,

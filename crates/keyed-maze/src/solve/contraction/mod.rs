@@ -6,7 +6,7 @@ mod rooms;
 
 use links::Links;
 use petgraph::{
-    graph::{DiGraph, Edge, NodeIndex},
+    graph::{DiGraph, Edge, Node, NodeIndex},
     visit::EdgeRef,
 };
 use rooms::{FORKS_A_PORTAL, Rooms};
@@ -15,14 +15,15 @@ use search_core::{Limits, Reason};
 use super::{
     job::Job,
     space::{Spot, Terrain},
+    tables::{charge, table},
     ways::bit,
 };
 use crate::{Cell, Direction, Goal, KeySet, Maze};
 
 /// A contraction is worth having if it has this many times fewer nodes than the maze has cells.
 const SHRINKAGE: usize = 4;
-/// About what a node and its edges take.
-const BYTES_A_NODE: usize = 160;
+const NODE_BYTES: usize = size_of::<Node<Place>>();
+const EDGE_BYTES: usize = size_of::<Edge<Passage>>();
 /// A node slows the search about as much as a flood of this many cells.
 const CELLS_A_NODE: usize = 256;
 /// Below this many cell visits, it is not worth looking for a cheaper way to measure the rooms.
@@ -86,15 +87,15 @@ impl<'m> Draft<'m> {
         self.node_count > FORKS_A_PORTAL * (doors + landmarks)
     }
 
-    /// Contracts open rooms as well, in whichever way is cheaper.
-    pub(super) fn with_rooms(self) -> Self {
+    /// Contracts open rooms as well, in whichever way is cheaper, unless `limits` come first.
+    pub(super) fn with_rooms(self, limits: &Limits) -> Self {
         let effort = |draft: &Self| draft.price() + CELLS_A_NODE * draft.node_count;
-        let mut draft = self.with_rooms_ending(false);
+        let mut draft = self.with_rooms_ending(false, limits);
         let (whole, cells) = (effort(&draft), draft.links.maze.cell_count());
         if whole > SMALL_PRICE.max(4 * cells) {
             let (rooms, node_count) = (draft.rooms.take(), draft.node_count);
-            draft = draft.with_rooms_ending(true);
-            if effort(&draft) > whole {
+            draft = draft.with_rooms_ending(true, limits);
+            if draft.rooms.is_none() || effort(&draft) > whole {
                 (draft.rooms, draft.node_count) = (rooms, node_count);
             }
         }
@@ -102,8 +103,8 @@ impl<'m> Draft<'m> {
     }
 
     /// Contracts open rooms that end at doors and, if `at_doorways`, at gaps one cell wide.
-    pub(super) fn with_rooms_ending(self, at_doorways: bool) -> Self {
-        let rooms = Rooms::find(&self.links, at_doorways);
+    pub(super) fn with_rooms_ending(self, at_doorways: bool, limits: &Limits) -> Self {
+        let Ok(rooms) = Rooms::find(&self.links, at_doorways, limits) else { return self };
         Self { node_count: rooms.node_count(), rooms: Some(rooms), ..self }
     }
 
@@ -114,28 +115,36 @@ impl<'m> Draft<'m> {
 
     /// Builds the graph, within the limits of `job`.
     pub(super) fn finish(self, job: &mut Job) -> Result<Contraction<'m>, Reason> {
-        job.metered(|job| job.charge(self.node_count * BYTES_A_NODE))?;
+        job.check()?;
         let contraction = self.build(&job.flood_limits())?;
-        let (nodes, edges) = (contraction.graph.raw_nodes(), contraction.graph.raw_edges());
-        job.meter.charge(size_of_val(nodes) + size_of_val(edges))?;
+        let (nodes, edges) = contraction.graph.capacity();
+        let retraced = contraction.rooms.as_ref().filter(|_| job.keep_walk);
+        let retracing = retraced.map_or(0, Rooms::retrace_bytes);
+        job.meter.charge(nodes * NODE_BYTES + edges * EDGE_BYTES + retracing)?;
         Ok(contraction)
     }
 
     pub(super) fn build(self, limits: &Limits) -> Result<Contraction<'m>, Reason> {
-        let Self { mut links, rooms, .. } = self;
-        let maze = links.maze;
+        let Self { mut links, rooms, node_count } = self;
+        let (maze, mut meter) = (links.maze, limits.meter());
+        charge(node_count * (NODE_BYTES + 2 * size_of::<Cell>()), &mut meter)?;
         rooms.iter().for_each(|rooms| rooms.hollow_out(&mut links));
         let cells = links.junctions();
         let node = |cell| NodeIndex::new(cells.partition_point(|&other| other < cell));
-        let mut graph = DiGraph::with_capacity(cells.len(), 3 * cells.len());
+        let inner = |cell| rooms.as_ref().map_or(0, |rooms| rooms.inner_ways(cell));
+        let mut unfollowed = table(cells.iter().map(|&c| links.ways(c) & !inner(c)), &mut meter)?;
+        let corridor_ends: usize = unfollowed.iter().map(|ways| ways.count_ones() as usize).sum();
+        charge(corridor_ends * EDGE_BYTES, &mut meter)?;
+        let mut graph = DiGraph::with_capacity(cells.len(), corridor_ends);
         for &cell in &cells {
             graph.add_node(Place { cell, keys: KeySet::EMPTY });
         }
 
         let mut useful = if maze.goal() == Goal::Keys { KeySet::ALL } else { KeySet::EMPTY };
-        let inner = |cell| rooms.as_ref().map_or(0, |rooms| rooms.inner_ways(cell));
-        let mut unfollowed: Vec<_> = cells.iter().map(|&c| links.ways(c) & !inner(c)).collect();
         for (from, &cell) in graph.node_indices().zip(&cells) {
+            if from.index() % 1024 == 1023 {
+                limits.check()?;
+            }
             for way in Direction::ALL {
                 if unfollowed[from.index()] & bit(way) == 0 {
                     continue;
@@ -152,10 +161,12 @@ impl<'m> Draft<'m> {
             }
         }
         if let Some(rooms) = &rooms {
-            let mut meter = limits.meter();
             rooms.crossings(maze, limits, |a, b, length| {
-                // Two edges, in a vector that doubles.
-                meter.charge(4 * size_of::<Edge<Passage>>())?;
+                if graph.capacity().1 < graph.edge_count() + 2 {
+                    let more = graph.edge_count() / 2 + 64;
+                    charge(more * EDGE_BYTES, &mut meter)?;
+                    graph.reserve_exact_edges(more);
+                }
                 let passage = Passage { length, needs: KeySet::EMPTY, first_step: None };
                 graph.add_edge(node(a), node(b), passage);
                 graph.add_edge(node(b), node(a), passage);
@@ -175,7 +186,7 @@ impl<'m> Contraction<'m> {
     /// # Errors
     /// If `limits` end those floods.
     pub fn new(maze: &'m Maze, limits: &Limits) -> Result<Self, Reason> {
-        Draft::new(maze).with_rooms().build(limits)
+        Draft::new(maze).with_rooms(limits).build(limits)
     }
 
     /// The graph. Node `i` is [`Spot`] `i`.

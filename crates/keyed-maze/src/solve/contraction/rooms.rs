@@ -1,10 +1,15 @@
 //! Open stretches of a maze, which are cheaper to cross by known distances than cell by cell.
 
+use std::iter::repeat_n;
+
+use search_core::{Limits, Meter, Reason};
+
 use super::links::Links;
 use crate::{
     Cell, Direction, Maze,
     solve::{
         regions::Regions,
+        tables::{charge, table},
         transform::{LANES, Transform},
         ways::{bit, doorless_ways},
     },
@@ -26,13 +31,15 @@ pub(super) struct Rooms {
     pub(super) rooms: Vec<Room>,
     /// The junctions that are in no room.
     outside: usize,
+    /// Pays for `inner`.
+    _meter: Meter,
 }
 
 #[derive(Debug)]
 pub(super) struct Room {
     /// In the order of their cells.
     pub(super) portals: Vec<Cell>,
-    cells: usize,
+    pub(super) cells: usize,
     /// Whether it is a rectangle with nothing in it, where distances are Manhattan distances.
     pub(super) is_clear: bool,
 }
@@ -49,27 +56,33 @@ struct Tally {
 
 impl Rooms {
     /// Rooms that end at doors and, if `at_doorways`, also at gaps one cell wide.
-    pub(super) fn find(links: &Links, at_doorways: bool) -> Self {
-        let maze = links.maze;
+    pub(super) fn find(links: &Links, at_doorways: bool, limits: &Limits) -> Result<Self, Reason> {
+        limits.check()?;
+        let (maze, mut meter, scratch) = (links.maze, limits.meter(), &mut limits.meter());
+        charge(maze.cell_count(), &mut meter)?;
         let (mut inner, columns) = (doorless_ways(maze), maze.columns() as usize);
         inner.iter_mut().zip(maze.cells()).for_each(|(ways, cell)| *ways &= links.ways(cell));
         let regions = if at_doorways {
-            Regions::of_grid(&wide_ways(&inner, columns), columns)
+            charge(maze.cell_count(), scratch)?;
+            Regions::of_grid(&wide_ways(&inner, columns), columns, scratch)?
         } else {
-            Regions::of_grid(&inner, columns)
+            Regions::of_grid(&inner, columns, scratch)?
         };
+        limits.check()?;
 
         // Cells that were filled or solid are regions too, so count only those with a fork.
-        let mut numbers = vec![u32::MAX; regions.count];
+        let mut numbers = table(repeat_n(u32::MAX, regions.count), scratch)?;
         let mut tallies = Vec::new();
         for cell in maze.cells().filter(|&cell| links.is_fork(cell)) {
             let number = &mut numbers[regions.of[cell.index()] as usize];
             if *number == u32::MAX && inner[cell.index()] != 0 {
                 *number = tallies.len() as u32;
+                scratch.reserve(&mut tallies, 1)?;
                 tallies.push(Tally { first: u32::MAX, ..Tally::default() });
             }
         }
         let number = |cell: Cell| numbers[regions.of[cell.index()] as usize] as usize;
+        limits.check()?;
         let mut portals = Vec::new();
         for (cell, ways) in maze.cells().zip(&mut inner) {
             let Some(tally) = tallies.get_mut(number(cell)) else { continue };
@@ -87,11 +100,13 @@ impl Rooms {
             if *ways != links.ways(cell) || links.is_kept(cell) {
                 tally.portals += 1;
                 *ways |= PORTAL;
+                scratch.reserve(&mut portals, 1)?;
                 portals.push(cell);
             }
         }
 
-        let mut rooms: Vec<_> = tallies.iter().map(|tally| tally.room(maze)).collect();
+        limits.check()?;
+        let mut rooms = table(tallies.iter().map(|tally| tally.room(maze)), scratch)?;
         for portal in portals {
             rooms[number(portal)].iter_mut().for_each(|room| room.portals.push(portal));
         }
@@ -102,7 +117,7 @@ impl Rooms {
                 outside += usize::from(links.is_fork(cell) | links.is_kept(cell));
             }
         }
-        Self { inner, rooms: rooms.into_iter().flatten().collect(), outside }
+        Ok(Self { inner, rooms: rooms.into_iter().flatten().collect(), outside, _meter: meter })
     }
 
     /// About how many cells a flood visits in the time that it takes to find all crossings.
@@ -183,7 +198,7 @@ mod tests {
         let text = rows.join("\n");
         let maze =
             GridReader::new(text.as_bytes(), GridOptions::default()).next().unwrap().unwrap();
-        let draft = Draft::new(&maze).with_rooms_ending(at_doorways);
+        let draft = Draft::new(&maze).with_rooms_ending(at_doorways, &Limits::default());
         let foretold = draft.node_count;
         let contraction = draft.build(&Limits::default()).unwrap();
         assert_eq!(contraction.spot_count(), foretold);

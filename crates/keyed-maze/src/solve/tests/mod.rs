@@ -136,7 +136,7 @@ proptest! {
         check_terrain(&Floor::new(&maze), fewest, seed);
         check_terrain(&Draft::new(&maze).build(&limits).unwrap(), fewest, seed);
         for at_doorways in [false, true] {
-            let draft = Draft::new(&maze).with_rooms_ending(at_doorways);
+            let draft = Draft::new(&maze).with_rooms_ending(at_doorways, &limits);
             check_terrain(&draft.build(&limits).unwrap(), fewest, seed);
         }
     }
