@@ -69,6 +69,29 @@ impl<P: StateSpace, H: Heuristic<P>> Heuristic<P> for &mut H {
     }
 }
 
+/// A heuristic that can be switched off at run time: `None` is zero everywhere.
+impl<P: StateSpace, H: Heuristic<P>> Heuristic<P> for Option<H> {
+    #[inline]
+    fn estimate(&mut self, state: &P::State) -> Option<PathCost<P>> {
+        self.as_mut().map_or(Some(Cost::ZERO), |inner| inner.estimate(state))
+    }
+
+    #[inline]
+    fn estimate_after(
+        &mut self,
+        before: PathCost<P>,
+        step: &P::Move,
+        state: &P::State,
+    ) -> Option<PathCost<P>> {
+        self.as_mut().map_or(Some(Cost::ZERO), |inner| inner.estimate_after(before, step, state))
+    }
+
+    #[inline]
+    fn is_dominated(&mut self, state: &P::State, cost: PathCost<P>) -> bool {
+        self.as_mut().is_some_and(|inner| inner.is_dominated(state, cost))
+    }
+}
+
 /// The heuristic of a query that was given none: zero everywhere.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Blind;

@@ -21,6 +21,8 @@
 //! | Find some path | [`weighted_astar`](Query::weighted_astar), [`greedy`](Query::greedy), [`dfs`](Query::dfs) |
 //! | Find every distance, or every shortest path | [`Search::distances`], [`Query::all_shortest_paths`] |
 //! | Stop, resume and watch | [`Limits`], [`Search::advance`], [`Observer`] |
+//! | Choose the algorithm at run time, or keep a search in a struct | [`Query::search`], [`BoxedSearch`] |
+//! | Compare strategies, or write a solver with several stages | [`solver`] |
 //! | Go faster | [`Query::dense`], [`Searcher`], [`Heuristic`], [`layered`] |
 //! | Test a heuristic | [`Query::check_heuristic`] |
 //!
@@ -43,10 +45,12 @@ mod query;
 mod queue;
 mod search;
 mod searcher;
+pub mod solver;
 mod space;
 mod store;
 mod survey;
 
+pub use algorithm::{BoxedSearch, SendSearch};
 pub use budget::MemoryBudget;
 pub use cost::{Cost, InvalidCost, Scalable, StepCost, Unit, ZeroOne};
 #[cfg(feature = "petgraph")]

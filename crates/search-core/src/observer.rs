@@ -23,6 +23,12 @@ pub trait Observer<S, C> {
     /// Whether [`progress`](Self::progress) is wanted. If not, no clock is read for it.
     const WANTS_PROGRESS: bool = true;
 
+    /// Whether [`expanded`](Self::expanded) is wanted. If not, a boxed search saves the call.
+    #[inline]
+    fn wants_expansions(&self) -> bool {
+        true
+    }
+
     /// Called as `state`, reached at `cost`, is expanded. Under BFS, 0-1 BFS and Dijkstra this
     /// happens once a state, and the cost is its distance.
     #[inline]
@@ -35,6 +41,10 @@ pub trait Observer<S, C> {
 
 impl<S, C> Observer<S, C> for () {
     const WANTS_PROGRESS: bool = false;
+
+    fn wants_expansions(&self) -> bool {
+        false
+    }
 }
 
 impl<S, C, F: FnMut(&S, C)> Observer<S, C> for F {

@@ -2,7 +2,7 @@
 
 use std::{error, fmt, ops::Deref};
 
-use crate::{InvalidCost, StateSpace, StepCost};
+use crate::{InvalidCost, StateSpace, StepCost, solver::Numeric};
 
 /// How a search ended, and the work that it took.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,10 +17,7 @@ pub struct Outcome<S, C> {
 impl<S, C: Copy> Outcome<S, C> {
     /// The solution, if one was found. `None` may mean "gave up": see [`verdict`](Self::verdict).
     pub fn solution(&self) -> Option<&Solution<S, C>> {
-        match &self.verdict {
-            Verdict::Found(solution) => Some(solution),
-            Verdict::NoPath | Verdict::GaveUp(_) => None,
-        }
+        self.verdict.solution()
     }
 
     /// The cost of the [`solution`](Self::solution).
@@ -43,6 +40,61 @@ pub enum Verdict<S, C> {
     NoPath,
     /// The search stopped before it knew.
     GaveUp(GaveUp<S, C>),
+}
+
+impl<S, C> Verdict<S, C> {
+    /// The solution, if one was found.
+    pub fn solution(&self) -> Option<&Solution<S, C>> {
+        match self {
+            Self::Found(solution) => Some(solution),
+            Self::NoPath | Self::GaveUp(_) => None,
+        }
+    }
+
+    /// Converts the costs, and takes out the path of the solution or of the best known one.
+    pub(crate) fn without_states<T>(
+        self,
+        convert: impl Fn(C) -> T,
+    ) -> (Verdict<(), T>, Option<Path<S>>) {
+        let mut taken = None;
+        let mut take = |Solution { cost, optimal, path }| {
+            taken = path;
+            Solution { cost: convert(cost), optimal, path: None }
+        };
+        let verdict = match self {
+            Self::Found(solution) => Verdict::Found(take(solution)),
+            Self::NoPath => Verdict::NoPath,
+            Self::GaveUp(GaveUp { reason, lower_bound, best_known, .. }) => {
+                let (lower_bound, best_known) = (convert(lower_bound), best_known.map(take));
+                Verdict::GaveUp(GaveUp { reason, lower_bound, closest: None, best_known })
+            }
+        };
+        (verdict, taken)
+    }
+}
+
+/// The verdict as a clause, such as "the shortest solution costs 72".
+impl<S, C: Numeric + fmt::Display> fmt::Display for Verdict<S, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Found(Solution { cost, optimal: true, .. }) => {
+                write!(f, "the shortest solution costs {cost}")
+            }
+            Self::Found(Solution { cost, .. }) => {
+                write!(f, "a solution costs {cost}, which is not proven shortest")
+            }
+            Self::NoPath => f.write_str("there is no solution"),
+            Self::GaveUp(GaveUp { reason, lower_bound, best_known, .. }) => {
+                write!(f, "gave up, as {reason}")?;
+                if f64::from(lower_bound.to_number()) > 0.0 {
+                    write!(f, "; any solution costs at least {lower_bound}")?;
+                }
+                best_known.iter().try_for_each(|Solution { cost, .. }| {
+                    write!(f, "; the best solution known costs {cost} and is not proven shortest")
+                })
+            }
+        }
+    }
 }
 
 /// A way to a goal.
@@ -69,6 +121,8 @@ pub struct GaveUp<S, C> {
     /// A path, not always the shortest, to the most promising state: the one with the lowest
     /// estimate or, with no heuristic, the last one expanded. `None` if the query keeps no path.
     pub closest: Option<Path<S>>,
+    /// The cheapest solution that is known, which is not proven optimal.
+    pub best_known: Option<Solution<S, C>>,
 }
 
 /// Why a search gave up.
@@ -89,6 +143,19 @@ pub enum Reason {
     CostOverflow,
     /// It holds 2³¹ − 1 states, and can number no more.
     StateIds,
+}
+
+impl Reason {
+    /// One word for it: `states`, `memory`, `time`, `interrupted` or `cost`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Expansions => "states",
+            Self::Memory | Self::StateIds => "memory",
+            Self::Time => "time",
+            Self::Cancelled => "interrupted",
+            Self::Cost | Self::CostOverflow => "cost",
+        }
+    }
 }
 
 impl fmt::Display for Reason {

@@ -162,8 +162,12 @@ impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
 
     /// Guides them by a [`Heuristic`], which can also name dead ends and update its estimates.
     pub fn guided_by<E: Heuristic<P>>(self, heuristic: E) -> Query<P, G, E, M> {
-        let Self { problem, goal, scratch, limits, .. } = self;
-        Query { problem, goal, heuristic, scratch, limits }
+        self.map_heuristic(|_| heuristic)
+    }
+
+    pub(crate) fn map_heuristic<E>(self, convert: impl FnOnce(H) -> E) -> Query<P, G, E, M> {
+        let Self { problem, goal, heuristic, scratch, limits } = self;
+        Query { problem, goal, heuristic: convert(heuristic), scratch, limits }
     }
 
     /// Works in the tables of `searcher`. Pass a `&mut` to keep them for the next query.

@@ -34,6 +34,12 @@ impl<A: Algorithm> Search<A> {
         Self { algorithm, work, limits, slice: FIRST_SLICE, invalid: None }
     }
 
+    /// The same search with its algorithm wrapped.
+    pub(crate) fn map<B>(self, wrap: impl FnOnce(A) -> B) -> Search<B> {
+        let Self { algorithm, work, limits, slice, invalid } = self;
+        Search { algorithm: wrap(algorithm), work, limits, slice, invalid }
+    }
+
     /// Runs until a goal is found, none is left to find, or a limit is reached.
     ///
     /// ```
@@ -114,6 +120,7 @@ impl<A: Algorithm> Search<A> {
                 reason,
                 lower_bound: self.algorithm.lower_bound(),
                 closest: self.algorithm.closest(),
+                best_known: None,
             }),
             Err(Halt::Invalid(invalid)) => return Err(*self.invalid.insert(invalid)),
         };

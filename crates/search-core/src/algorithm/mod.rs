@@ -1,10 +1,11 @@
-//! The types of the searches that a [`Query`](crate::Query) makes. Name one only to store a
-//! [`Search`](crate::Search); `Search<impl Algorithm>` serves for passing it round.
+//! The types of the searches that a [`Query`](crate::Query) makes. There is seldom a need
+//! to name one: `Search<impl Algorithm>` passes a search round, and a [`BoxedSearch`] stores it.
 //!
 //! There are three loops. Everything else is a setting of one, or two of them side by side.
 
 mod best_first;
 mod bidirectional;
+mod boxed;
 mod breadth_first;
 mod deepening;
 mod frontier;
@@ -16,6 +17,7 @@ use std::mem::needs_drop;
 
 pub use best_first::BestFirst;
 pub use bidirectional::Bidirectional;
+pub use boxed::{BoxedSearch, DynAlgorithm, SendSearch};
 pub use breadth_first::BreadthFirst;
 pub use deepening::Deepening;
 pub(crate) use node::Node;

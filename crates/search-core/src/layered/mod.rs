@@ -96,9 +96,12 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Layered<'a, P, G
                 path: (!path.is_empty()).then_some(Path(path)),
             }),
             Ok(None) => Verdict::NoPath,
-            Err(reason) => {
-                Verdict::GaveUp(GaveUp { reason, lower_bound: sweep.depth(), closest: None })
-            }
+            Err(reason) => Verdict::GaveUp(GaveUp {
+                reason,
+                lower_bound: sweep.depth(),
+                closest: None,
+                best_known: None,
+            }),
         };
         Outcome { verdict, stats: sweep.stats() }
     }

@@ -9,4 +9,5 @@ mod graph;
 mod harness;
 mod limits;
 mod random;
+mod solver;
 mod survey;
