@@ -6,9 +6,10 @@ mod plain;
 use benches::Race;
 use criterion::Criterion;
 use keyed_maze::{
-    Guide, Maze, Solver, Strategy,
+    Maze, Solver,
     generate::{Family, Generator},
 };
+use search_core::solver::{Plan, Strategy};
 
 fn mazes(family: Family, side: u32, kinds: u32, copies: u32, count: usize) -> Vec<Maze> {
     let mut generator = Generator::new(family, side, side).kinds(kinds).copies(copies);
@@ -20,8 +21,9 @@ fn each(mazes: &[Maze], solve: impl Fn(&Maze) -> Option<u32>) -> Vec<Option<u32>
 }
 
 /// Every contender finds the walk as well as its length, as `pathfinding` does.
-fn ours(mazes: &[Maze], strategy: Strategy) -> Vec<Option<u32>> {
-    each(mazes, |maze| Solver::new().strategy(strategy).solve(maze).steps())
+fn ours(mazes: &[Maze], plan: Plan) -> Vec<Option<u32>> {
+    let mut solver = Solver::with_plan(plan).expect("mazes offer the method");
+    mazes.iter().map(|maze| solver.solve(maze).cost()).collect()
 }
 
 /// Mazes of the judges' size, on which a search of the plain states is feasible.
@@ -31,10 +33,12 @@ fn strategies(criterion: &mut Criterion) {
         for copies in [1, 5] {
             let mazes = mazes(family, 50, 10, copies, 3);
             Race::new(criterion, format!("mazes/{} 50x50, 10 kinds x{copies}", family.name()))
-                .ours("default", || ours(&mazes, Strategy::default()))
-                .ours("bfs", || ours(&mazes, Strategy::Bfs))
-                .ours("zero-one-bfs", || ours(&mazes, Strategy::ZeroOneBfs))
-                .ours("astar manhattan", || ours(&mazes, Strategy::AStar(Guide::Manhattan)))
+                .ours("default", || ours(&mazes, Plan::default()))
+                .ours("bfs", || ours(&mazes, Plan::default().strategy(Strategy::Bfs)))
+                .ours("zero-one-bfs", || {
+                    ours(&mazes, Plan::default().strategy(Strategy::ZeroOneBfs))
+                })
+                .ours("astar manhattan", || ours(&mazes, Plan::default().heuristic("manhattan")))
                 .peer("pathfinding bfs", || each(&mazes, plain::bfs));
         }
     }
@@ -51,13 +55,13 @@ fn contraction(criterion: &mut Criterion) {
     ] {
         let mazes = mazes(family, side, kinds, 1, count);
         Race::new(criterion, format!("mazes/{} {side}x{side}, {kinds} kinds", family.name()))
-            .ours("default", || ours(&mazes, Strategy::default()))
+            .ours("default", || ours(&mazes, Plan::default()))
             .peer("pathfinding contracted", || each(&mazes, contracted::dijkstra));
     }
     for kinds in [32, 64] {
         let mazes = mazes(Family::Vault, 100, kinds, 1, 3);
         Race::new(criterion, format!("mazes/vault 100x100, {kinds} kinds"))
-            .ours("default", || ours(&mazes, Strategy::default()));
+            .ours("default", || ours(&mazes, Plan::default()));
     }
 }
 

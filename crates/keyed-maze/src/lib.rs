@@ -4,7 +4,7 @@
 //! use keyed_maze::{Solver, format::{GridOptions, GridReader}};
 //!
 //! for maze in GridReader::new("a.@.A.^".as_bytes(), GridOptions::default()) {
-//!     assert_eq!(Solver::new().solve(&maze?).steps(), Some(8));
+//!     assert_eq!(Solver::new().solve(&maze?).cost(), Some(8));
 //! }
 //! # Ok::<(), keyed_maze::format::ReadError>(())
 //! ```
@@ -12,7 +12,7 @@
 //! | To | See |
 //! |---|---|
 //! | Get a [`Maze`] | [`mod@format`], [`generate`], [`MazeBuilder`] |
-//! | Solve it | [`Solver`], [`Strategy`], [`Answer`] |
+//! | Solve it | [`Solver`], [`METHODS`], [`Answer`] |
 //! | Show it | [`draw`], [`explain`] |
 //! | Search it with the engine yourself | [`space`] |
 
@@ -28,4 +28,4 @@ pub use model::{
     BuildError, Cell, Direction, Gate, Goal, Key, KeySet, Label, Layout, Maze, MazeBuilder,
     Position, Slot,
 };
-pub use solve::{Answer, Guide, Route, Searched, Solver, Strategy, Verdict, Walk, space};
+pub use solve::{Answer, METHODS, Solver, Walk, space};

@@ -4,10 +4,10 @@ use std::alloc::System;
 
 use cap::Cap;
 use keyed_maze::{
-    Solver, Verdict,
+    Solver,
     generate::{Family, Generator},
 };
-use search_core::Limits;
+use search_core::{Limits, solver::Plan};
 
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
@@ -24,16 +24,17 @@ fn the_solver_keeps_to_its_limit_or_gives_up_gently() {
             let (maze, mut steps) = (maze.unwrap(), None);
             for bytes in [100, 150, 200, 300, 500, 800, 1300, 2100].map(|kibibytes| kibibytes << 10)
             {
-                let mut solver = Solver::new().limits(Limits::default().max_memory(bytes));
+                let plan = Plan::default().limits(Limits::default().max_memory(bytes));
+                let mut solver = Solver::with_plan(plan).unwrap();
                 println!("{family:?}, {kinds} kinds, {copies} copies, {bytes} bytes");
                 // An allocation that was not accounted for aborts the test.
                 ALLOCATOR.set_limit(ALLOCATOR.allocated() + bytes + PETTY_BYTES).unwrap();
                 let answer = solver.solve(&maze);
                 ALLOCATOR.set_limit(usize::MAX).unwrap();
-                if matches!(answer.verdict, Verdict::GaveUp { .. }) {
+                if answer.gave_up().is_some() {
                     given_up += 1;
                 } else {
-                    assert_eq!(answer.steps(), *steps.get_or_insert(answer.steps()));
+                    assert_eq!(answer.cost(), *steps.get_or_insert(answer.cost()));
                     solved += 1;
                 }
             }

@@ -6,8 +6,9 @@ use keyed_maze::draw::{self, Panel, Terminal};
 use keyed_maze::explain::{Explanation, Role};
 use keyed_maze::format::{EdgesReader, GridOptions, GridReader};
 use keyed_maze::generate::{Family, Generator};
-use keyed_maze::{Label, Maze, MazeBuilder, Solver, Strategy, Walk};
+use keyed_maze::{Label, Maze, MazeBuilder, Solver, Walk};
 use proptest::prelude::*;
+use search_core::solver::{Plan, Strategy};
 use search_core::{Limits, Reason};
 
 fn grid(text: &str) -> Maze {
@@ -15,7 +16,7 @@ fn grid(text: &str) -> Maze {
 }
 
 fn walk(maze: &Maze) -> Option<Walk> {
-    Solver::new().solve(maze).walk().cloned()
+    Solver::new().solve(maze).route
 }
 
 fn explained(maze: &Maze) -> Explanation<'_> {
@@ -106,14 +107,18 @@ fn an_explanation_keeps_to_the_limits() {
     for (limits, reason) in
         [(Limits::default().max_memory(1 << 16), Reason::Memory), (late.clone(), Reason::Time)]
     {
-        let explanation = Explanation::new(&large, &mut Solver::new().limits(limits));
+        let explanation = Explanation::new(
+            &large,
+            &mut Solver::with_plan(Plan::default().limits(limits)).unwrap(),
+        );
         assert_eq!((explanation.cut_short(), explanation.roles()), (Some(reason), &[][..]));
         let text = explanation.to_string();
         assert!(text.contains("not examined") && !text.contains("no solution"), "{text}");
         assert!(!explanation.dot().contains("->"));
     }
     let small = grid("@aA^");
-    let explanation = Explanation::new(&small, &mut Solver::new().limits(late));
+    let explanation =
+        Explanation::new(&small, &mut Solver::with_plan(Plan::default().limits(late)).unwrap());
     assert_eq!(explanation.roles(), [(Label(1), Role::Mandatory)]);
 }
 
@@ -139,7 +144,8 @@ fn steps_without(maze: &Maze, label: Label) -> Option<u32> {
         copy.key(maze.position(cell), kept).unwrap();
     }
     copy.start((0, 0)).unwrap().exit(maze.position(maze.exits()[0])).unwrap();
-    Solver::new().strategy(Strategy::Bfs).solve(&copy.build().unwrap()).steps()
+    let mut bfs = Solver::with_plan(Plan::default().strategy(Strategy::Bfs)).unwrap();
+    bfs.solve(&copy.build().unwrap()).cost()
 }
 
 proptest! {
@@ -149,7 +155,7 @@ proptest! {
     ) {
         let maze = Generator::new(family, rows, 8).kinds(kinds).seed(seed).generate().unwrap();
         let explanation = explained(&maze);
-        let shortest = explanation.answer().steps();
+        let shortest = explanation.answer().cost();
         prop_assert_eq!(explanation.obstacles().is_empty(), shortest.is_some());
         for &(label, role) in explanation.roles() {
             let expected = match role {

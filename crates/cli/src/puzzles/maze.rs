@@ -3,7 +3,8 @@
 use keyed_maze::explain::Explanation;
 use keyed_maze::format::{Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError};
 use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
-use keyed_maze::{BuildError, Cell, Goal, Guide, Maze, Searched, Solver, Walk, draw};
+use keyed_maze::{BuildError, Goal, Maze, Solver, Walk, draw};
+use search_core::solver::{self, Number, Numeric, Plan};
 use search_core::{Meter, Progress, Reason};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -142,8 +143,7 @@ impl Case for Maze {
     fn explain(&self, strategy: Strategy, run: &mut Run, wants_dot: bool) -> Account {
         let _maze = held_by(self, run);
         let explanation = with_solver(strategy, run, |solver| Explanation::new(self, solver));
-        let gave_up = explanation.cut_short().is_some()
-            || matches!(explanation.answer().verdict, keyed_maze::Verdict::GaveUp { .. });
+        let gave_up = explanation.cut_short().is_some() || explanation.answer().gave_up().is_some();
         Account {
             text: explanation.to_string(),
             dot: wants_dot.then(|| explanation.dot()),
@@ -192,44 +192,41 @@ where
     let steps = |path: search_core::Path<S>| {
         steps(floor.maze(), Walk::retrace(floor, &path).expect("cells need no search"))
     };
-    Answer::new(run.bfs(walkers.query(), Moves::OneWay), Searched::Cells.name(), steps)
+    Answer::new(run.bfs(walkers.query(), Moves::OneWay), "cells", steps)
 }
 
 /// Calls `work` with a solver on the terms of `run`.
 fn with_solver<T>(strategy: Strategy, run: &mut Run, work: impl FnOnce(&mut Solver) -> T) -> T {
     let Run { limits, keep, ticker, on_expansion, threads, .. } = run;
-    let mut tick = |now: &Progress<u32>| ticker.tick(&now.stats, now.lower_bound.into());
-    let mut heat = on_expansion.as_mut().map(|watcher| |cell: Cell| watcher(cell.0));
-    let mut solver = Solver::new()
-        .strategy(maze_strategy(strategy))
-        .limits(limits.clone())
-        .keep_walk(*keep >= Keep::Steps)
-        .threads(*threads)
-        .on_progress(&mut tick);
-    if let Some(heat) = &mut heat {
-        solver = solver.on_expansion(heat);
-    }
-    work(&mut solver)
+    let mut tick = |now: &Progress<Number>| {
+        ticker.tick(&now.stats, u32::from_number(now.lower_bound).into());
+    };
+    let mut heat = on_expansion.as_mut().map(|watcher| |cell: u32| watcher(cell));
+    let mut plan = maze_plan(strategy).limits(limits.clone());
+    (plan.keep_path, plan.threads) = (*keep >= Keep::Steps, *threads);
+    plan.on_progress = Some(&mut tick);
+    plan.on_expansion = heat.as_mut().map(|heat| heat as _);
+    work(&mut Solver::with_plan(plan).expect("mazes offer the strategy"))
 }
 
-fn maze_strategy(strategy: Strategy) -> keyed_maze::Strategy {
-    use keyed_maze::Strategy as Maze;
-    let guide = match strategy.heuristic {
-        Heuristic::Best => Guide::Best,
-        Heuristic::Manhattan => Guide::Manhattan,
-        Heuristic::None => Guide::None,
-    };
-    match (strategy.algorithm, strategy.weight) {
-        (Algorithm::Bfs, _) => Maze::Bfs,
-        (Algorithm::ZeroOneBfs, _) => Maze::ZeroOneBfs,
-        (Algorithm::Dijkstra, _) => Maze::Dijkstra,
-        (Algorithm::Astar, None) => Maze::AStar(guide),
-        (Algorithm::Astar, Some(weight)) => Maze::WeightedAStar(guide, weight),
-        (Algorithm::Idastar, _) => Maze::IdaStar(guide),
-        (Algorithm::Greedy, _) => Maze::Greedy(guide),
-        (Algorithm::Dfs, _) => Maze::Dfs,
+fn maze_plan<'a>(strategy: Strategy) -> Plan<'a> {
+    use solver::Strategy as Engine;
+    let plan = Plan::default().heuristic(match strategy.heuristic {
+        Heuristic::Best => "best",
+        Heuristic::Manhattan => "manhattan",
+        Heuristic::None => "none",
+    });
+    plan.strategy(match (strategy.algorithm, strategy.weight) {
+        (Algorithm::Bfs, _) => Engine::Bfs,
+        (Algorithm::ZeroOneBfs, _) => Engine::ZeroOneBfs,
+        (Algorithm::Dijkstra, _) => Engine::Dijkstra,
+        (Algorithm::Astar, None) => Engine::AStar,
+        (Algorithm::Astar, Some(weight)) => Engine::WeightedAStar(weight),
+        (Algorithm::Idastar, _) => Engine::IdaStar,
+        (Algorithm::Greedy, _) => Engine::Greedy,
+        (Algorithm::Dfs, _) => Engine::Dfs,
         (other, _) => unreachable!("mazes do not offer {other:?}"),
-    }
+    })
 }
 
 fn steps(maze: &Maze, walk: Walk) -> Steps {
@@ -259,20 +256,18 @@ fn walked(answer: &Answer) -> draw::Steps<'_> {
 }
 
 fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {
-    let route = |route: keyed_maze::Route| Route {
-        cost: route.steps.into(),
-        steps: route.walk.map(|walk| steps(maze, walk)),
-    };
+    let walk = answer.route.map(|walk| steps(maze, walk));
+    let route = |cost: u32| Route { cost: cost.into(), steps: walk };
     let verdict = match answer.verdict {
-        keyed_maze::Verdict::Found { route: found, optimal, .. } => {
-            Verdict::Found { route: route(found), optimal }
+        search_core::Verdict::Found(found) => {
+            Verdict::Found { route: route(found.cost), optimal: found.optimal }
         }
-        keyed_maze::Verdict::NoPath => Verdict::NoPath,
-        keyed_maze::Verdict::GaveUp { reason, lower_bound, best_known, .. } => Verdict::GaveUp {
-            reason,
-            lower_bound: lower_bound.into(),
-            best_known: best_known.map(route),
+        search_core::Verdict::NoPath => Verdict::NoPath,
+        search_core::Verdict::GaveUp(gave_up) => Verdict::GaveUp {
+            reason: gave_up.reason,
+            lower_bound: gave_up.lower_bound.into(),
+            best_known: gave_up.best_known.map(|best| route(best.cost)),
         },
     };
-    Answer { verdict, stats: answer.stats, searched: answer.searched.name() }
+    Answer { verdict, stats: answer.stats, searched: answer.searched }
 }

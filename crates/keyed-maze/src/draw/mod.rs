@@ -8,8 +8,8 @@
 //!
 //! let maze = Generator::new(Family::Rooms, 9, 19).kinds(2).generate()?;
 //! let answer = Solver::new().solve(&maze);
-//! print!("{}", draw::Terminal::new(80).draw(&maze, answer.walk()));
-//! let picture = draw::svg(&maze, &[draw::Panel::new("Two keys").walk(answer.walk())]);
+//! print!("{}", draw::Terminal::new(80).draw(&maze, answer.route.as_ref()));
+//! let picture = draw::svg(&maze, &[draw::Panel::new("Two keys").walk(answer.route.as_ref())]);
 //! assert!(picture.starts_with("<svg"));
 //! # Ok::<(), keyed_maze::generate::GenerateError>(())
 //! ```

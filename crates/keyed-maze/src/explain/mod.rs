@@ -25,7 +25,7 @@ pub use obstacles::{Door, Obstacle};
 
 pub use crate::itinerary::Pickup;
 use crate::solve::locks::{Locks, Scenarios};
-use crate::{Answer, Goal, KeySet, Label, Maze, Slot, Solver, Verdict, itinerary};
+use crate::{Answer, Goal, KeySet, Label, Maze, Slot, Solver, Walk, itinerary};
 
 /// Up to this many cells the keys are examined even when time is up, since that takes a moment.
 const SMALL: usize = 1 << 16;
@@ -77,7 +77,7 @@ impl<'m> Explanation<'m> {
     /// What the solver's limits or settings leave open is reported as open.
     pub fn new(maze: &'m Maze, solver: &mut Solver) -> Self {
         let answer = solver.solve(maze);
-        let pickups = answer.walk().map(|walk| itinerary::pickups(maze, Some(walk).into()));
+        let pickups = found_walk(&answer).map(|walk| itinerary::pickups(maze, Some(walk).into()));
         let mut explanation = Self {
             maze,
             answer,
@@ -126,7 +126,7 @@ impl<'m> Explanation<'m> {
         let mut can_be_had = obstacles::spare_kinds(maze, held, limits, &mut meter)?;
         can_be_had.extend(maze.all_keys().iter().map(|s| (maze.label(s), held.contains(s))));
 
-        let walk = self.answer.walk();
+        let walk = found_walk(&self.answer);
         let opened: HashSet<_> =
             itinerary::strides(maze, walk.into()).filter_map(|s| s.door(maze)).collect();
         let proven = shortest(&self.answer).filter(|_| walk.is_some());
@@ -188,13 +188,18 @@ impl<'m> Explanation<'m> {
     }
 }
 
+/// The walk of the solution, as opposed to the best known one of an answer that gave up.
+fn found_walk(answer: &Answer) -> Option<&Walk> {
+    answer.verdict.solution().and(answer.route.as_ref())
+}
+
 fn shortest(answer: &Answer) -> Option<u32> {
-    answer.steps().filter(|_| matches!(answer.verdict, Verdict::Found { optimal: true, .. }))
+    answer.verdict.solution().filter(|found| found.optimal).map(|found| found.cost)
 }
 
 /// The fewest steps without the keys of `slot`, unless a limit comes first.
 fn shortest_without(maze: &Maze, slot: Slot, solver: &mut Solver) -> Option<u32> {
-    let limits = solver.current_limits();
+    let limits = solver.limits();
     let mut copy = limits.meter();
     limits.check().and_then(|()| copy.vouch_for(maze.heap_bytes())).ok()?;
     shortest(&solver.solve(&maze.without_keys(slot)))
@@ -202,7 +207,7 @@ fn shortest_without(maze: &Maze, slot: Slot, solver: &mut Solver) -> Option<u32>
 
 /// The solver's limits, for work that visits cells and expands no (cell, keys) state.
 fn flood_limits(maze: &Maze, solver: &Solver) -> Limits {
-    let mut limits = solver.current_limits().clone();
+    let mut limits = solver.limits().clone();
     limits.expansions = None;
     if maze.cell_count() <= SMALL {
         (limits.deadline, limits.cancel) = (None, None);

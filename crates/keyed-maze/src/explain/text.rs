@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Formatter};
 
+use search_core::{GaveUp, Verdict};
+
 use super::{Door, Explanation, Obstacle, Role};
-use crate::{Cell, Goal, Label, Verdict};
+use crate::{Cell, Goal, Label};
 
 /// The most things that one sentence lists.
 const MOST_LISTED: usize = 64;
@@ -28,30 +30,21 @@ impl fmt::Display for Explanation<'_> {
         writeln!(f, "A key opens every door of its kind, and is never used up.\n")?;
         match &self.answer.verdict {
             _ if !self.solvable && self.cut_short.is_none() => self.causes(f)?,
-            Verdict::Found { route, optimal: true } => {
-                writeln!(f, "The shortest walk takes {}.", steps(route.steps as usize))?;
+            Verdict::Found(found) if found.optimal => {
+                writeln!(f, "The shortest walk takes {}.", steps(found.cost as usize))?;
             }
-            Verdict::Found { route, .. } => {
-                writeln!(f, "A walk, not proven shortest, takes {}.", steps(route.steps as usize))?;
+            Verdict::Found(found) => {
+                writeln!(f, "A walk, not proven shortest, takes {}.", steps(found.cost as usize))?;
             }
-            Verdict::GaveUp { reason, lower_bound, best_known } => {
+            Verdict::GaveUp(GaveUp { reason, lower_bound, best_known, .. }) => {
                 let known = self.solvable || best_known.is_some();
                 let lead = if known { "The goal can be met, but the" } else { "The" };
                 writeln!(f, "{lead} search gave up, as {reason}.")?;
-                let (least, best) =
-                    (steps(*lower_bound as usize), best_known.as_ref().map(|route| route.steps));
-                if best == Some(*lower_bound) {
-                    writeln!(
-                        f,
-                        "A walk of {least} was found past the limit, and none is shorter."
-                    )?;
-                } else {
-                    if *lower_bound > 0 {
-                        writeln!(f, "Any walk takes at least {least}.")?;
-                    }
-                    if let Some(best) = best.map(|best| steps(best as usize)) {
-                        writeln!(f, "The best walk known, not proven shortest, takes {best}.")?;
-                    }
+                if *lower_bound > 0 {
+                    writeln!(f, "Any walk takes at least {}.", steps(*lower_bound as usize))?;
+                }
+                if let Some(best) = best_known.as_ref().map(|best| steps(best.cost as usize)) {
+                    writeln!(f, "The best walk known, not proven shortest, takes {best}.")?;
                 }
             }
             Verdict::NoPath => writeln!(f, "There is no solution.")?,

@@ -6,7 +6,7 @@
 use search_core::Reason;
 
 use super::{
-    Verdict,
+    Answer,
     bounds::{Bounds, Surveyor},
     contraction::Draft,
     fallback::any_route,
@@ -26,11 +26,11 @@ const MANY_KEYS: usize = 64;
 /// A maze with fewer cells is prepared so soon that a near goal is not worth a try of its own.
 const LARGE_MAZE: usize = 1 << 14;
 
-pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
+pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Answer, Reason> {
     if Solo::fits(maze) { solve_as::<Solo>(maze, job) } else { solve_as::<Relay>(maze, job) }
 }
 
-fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
+fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Answer, Reason> {
     let doors = door_count(maze);
     // The draft and the floor each have a byte for every cell.
     job.charge(2 * maze.cell_count())?;
@@ -41,14 +41,14 @@ fn solve_as<S: Stance>(maze: &Maze, job: &mut Job) -> Result<Verdict, Reason> {
     if draft.shrinks() && !may_have_rooms && !looks_near {
         let graph = draft.finish(job)?;
         let locks = job.locks(&graph)?;
-        let Some(surveyor) = Surveyor::new(&graph, &locks) else { return Ok(Verdict::NoPath) };
+        let Some(surveyor) = Surveyor::new(&graph, &locks) else { return Ok(job.plan.no_path()) };
         return finish::<S>(&surveyor, surveyor.price(), job);
     }
 
     let floor = Floor::new(maze);
     let locks = job.locks(&floor)?;
     job.check()?;
-    let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(Verdict::NoPath) };
+    let Some(surveyor) = Surveyor::new(&floor, &locks) else { return Ok(job.plan.no_path()) };
     let looks_straight = looks_near || may_have_rooms && surveyor.is_keyless;
     let quick = looks_straight.then(|| try_manhattan::<S>(&floor, job)).flatten();
     if let Some(verdict) = quick.or_else(|| try_without_detour::<S>(&surveyor, job)) {
@@ -78,13 +78,13 @@ fn looks_near(maze: &Maze) -> bool {
     cells >= LARGE_MAZE && (Bounds::at_first_sight(maze) as usize) < (cells / 32).isqrt()
 }
 
-fn try_manhattan<S: Stance>(floor: &Floor, job: &mut Job) -> Option<Verdict> {
+fn try_manhattan<S: Stance>(floor: &Floor, job: &mut Job) -> Option<Answer> {
     let maze = floor.maze();
     astar::<S>(floor, &mut Bounds::manhattan(maze), straight_allowance(maze), job).ok()
 }
 
 /// Tries for a walk to an exit that passes the keys that it needs, if there are many.
-fn try_without_detour<S: Stance>(surveyor: &Surveyor<Floor>, job: &mut Job) -> Option<Verdict> {
+fn try_without_detour<S: Stance>(surveyor: &Surveyor<Floor>, job: &mut Job) -> Option<Answer> {
     let (floor, maze) = (surveyor.terrain, surveyor.terrain.maze());
     if surveyor.is_keyless || maze.goal() != Goal::Exit || maze.keys().len() <= MANY_KEYS {
         return None;
@@ -98,7 +98,7 @@ fn try_cells<S: Stance>(
     surveyor: &Surveyor<Floor>,
     flooded: usize,
     job: &mut Job,
-) -> Option<Verdict> {
+) -> Option<Answer> {
     let (floor, is_keyless) = (surveyor.terrain, surveyor.is_keyless);
     let allowance = flooded / Floor::FLOODED_AN_EXPANSION / ALLOWANCE_SHARE;
     if allowance <= if is_keyless { straight_allowance(floor.maze()) } else { surveyor.price() / 4 }
@@ -118,7 +118,7 @@ fn finish<S: Stance>(
     surveyor: &Surveyor<impl Survey>,
     price: usize,
     job: &mut Job,
-) -> Result<Verdict, Reason> {
+) -> Result<Answer, Reason> {
     let (terrain, maze) = (surveyor.terrain, surveyor.terrain.maze());
     let mut bounds = Bounds::default();
     let mut search = |job: &mut Job| {
@@ -153,9 +153,9 @@ fn astar<S: Stance>(
     bounds: &mut Bounds,
     allowance: usize,
     job: &mut Job,
-) -> Result<Verdict, Reason> {
+) -> Result<Answer, Reason> {
     let walkers = Walkers::<_, S>::new(terrain).expect("the stance was chosen to fit");
     let rivalry = Rivalry::new(bounds, terrain.spot_count(), job.new_meter());
-    let query = walkers.query().guided_by(rivalry).keep_path(job.keep_walk);
-    job.run_for(allowance, terrain, query.astar())
+    let query = walkers.query().guided_by(rivalry).keep_path(job.plan.keep_path);
+    job.run(terrain, query.astar().boxed(), allowance as u64)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use search_core::Query;
 
 use super::{
-    Route,
+    Walk,
     bounds::{Bounds, Surveyor},
     job::Job,
     space::{Stance, Walkers},
@@ -22,7 +22,7 @@ pub(super) fn any_route<S: Stance>(
     surveyor: &Surveyor<impl Survey>,
     bounds: &mut Bounds,
     job: &mut Job,
-) -> Option<Route> {
+) -> Option<(u32, Option<Walk>)> {
     let (terrain, mut limits) = (surveyor.terrain, job.flood_limits());
     limits.deadline = limits.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
     let walkers = Walkers::<_, S>::new(terrain)?;
@@ -44,5 +44,6 @@ pub(super) fn any_route<S: Stance>(
         };
         steps = steps.checked_add(length)?;
     }
-    job.route(terrain, steps, job.keep_walk.then_some(&path)).ok()
+    let walk = job.plan.keep_path.then(|| job.walk(terrain, steps, &path));
+    Some((steps, walk.transpose().ok()?))
 }

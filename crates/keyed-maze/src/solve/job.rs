@@ -1,71 +1,44 @@
 //! The accounts of one maze: what its searches may spend, and what they have spent.
 
-use std::{marker::PhantomData, mem};
+use std::mem;
 
 use search_core::{
-    Goal, Limits, Meter, Observer, Outcome, Progress, Query, Reason, Search, StateSpace, Stats,
-    Unit, algorithm::Algorithm,
+    BoxedSearch, Goal, Limits, Meter, Path, Query, Reason, StateSpace, Unit,
+    solver::{self, Plan, View},
 };
 
 use super::{
-    Answer, Route, Searched, Verdict, Walk,
+    Answer, Walk,
     locks::Locks,
     space::{Stance, Terrain},
     survey::Survey,
     tables,
 };
-use crate::Cell;
 
-type OnProgress<'w> = dyn FnMut(&Progress<u32>) + 'w;
-
-#[derive(Default)]
-pub(super) struct Watchers<'w> {
-    pub(super) expansion: Option<&'w mut dyn FnMut(Cell)>,
-    pub(super) progress: Option<&'w mut OnProgress<'w>>,
-}
-
-/// The solving of one maze, which may take several searches.
+/// A plan, with the tables and the best walk of the maze in hand.
 pub(super) struct Job<'j, 'w> {
-    limits: &'j Limits,
-    pub(super) keep_walk: bool,
-    pub(super) threads: usize,
-    watchers: &'j mut Watchers<'w>,
+    pub(super) plan: &'j mut Plan<'w>,
     /// Pays for the tables that are kept beside the searches.
     pub(super) meter: Meter,
     /// The most that a table on a meter of its own took.
     peak_beside: usize,
-    stats: Stats,
-    searched: Searched,
-    pub(super) lower_bound: u32,
-    /// A walk to offer if the job gives up.
-    pub(super) best_known: Option<Route>,
+    /// The steps and the walk to offer if the job gives up.
+    pub(super) best_known: Option<(u32, Option<Walk>)>,
 }
 
 impl<'j, 'w> Job<'j, 'w> {
-    pub(super) fn new(limits: &'j Limits, keep_walk: bool, watchers: &'j mut Watchers<'w>) -> Self {
-        let (meter, stats) = (limits.meter(), Stats::default());
-        Self {
-            limits,
-            keep_walk,
-            threads: 1,
-            watchers,
-            meter,
-            peak_beside: 0,
-            stats,
-            searched: Searched::Nothing,
-            lower_bound: 0,
-            best_known: None,
-        }
+    pub(super) fn new(plan: &'j mut Plan<'w>) -> Self {
+        Self { meter: plan.limits.meter(), plan, peak_beside: 0, best_known: None }
     }
 
     /// A meter on the job's budget, for a table that keeps its own account.
     pub(super) fn new_meter(&self) -> Meter {
-        self.limits.meter()
+        self.plan.limits.meter()
     }
 
     /// Whether the memory budget has `bytes` to spare just now.
     pub(super) fn can_afford(&self, bytes: usize) -> bool {
-        self.limits.meter().charge(bytes).is_ok()
+        self.new_meter().charge(bytes).is_ok()
     }
 
     /// Pays for `bytes` that are about to be allocated in a way that cannot fail gently.
@@ -75,7 +48,7 @@ impl<'j, 'w> Job<'j, 'w> {
 
     /// The locks of `terrain`, which keep their own account.
     pub(super) fn locks(&mut self, terrain: &impl Survey) -> Result<Locks, Reason> {
-        let locks = Locks::new(terrain, self.limits)?;
+        let locks = Locks::new(terrain, &self.plan.limits)?;
         self.peak_beside = self.peak_beside.max(locks.peak_bytes);
         Ok(locks)
     }
@@ -85,134 +58,92 @@ impl<'j, 'w> Job<'j, 'w> {
         &mut self,
         build: impl FnOnce(&mut Self) -> Result<T, Reason>,
     ) -> Result<(T, Meter), Reason> {
-        let outer = mem::replace(&mut self.meter, self.limits.meter());
+        let outer = mem::replace(&mut self.meter, self.plan.limits.meter());
         let built = build(self);
         let meter = mem::replace(&mut self.meter, outer);
         self.peak_beside = self.peak_beside.max(meter.peak());
         Ok((built?, meter))
     }
 
-    /// The route of `steps` along `path`, if there is one and memory for its walk.
-    pub(super) fn route<S: Stance>(
+    /// The walk of `steps` along `path`, if there is memory for it.
+    pub(super) fn walk<S: Stance>(
         &mut self,
         terrain: &impl Terrain,
         steps: u32,
-        path: Option<&[S]>,
-    ) -> Result<Route, Reason> {
-        if path.is_some() {
-            self.charge(steps as usize * Walk::BYTES_A_STEP)?;
-        }
-        Ok(Route { steps, walk: path.map(|path| Walk::retrace(terrain, path)).transpose()? })
+        path: &[S],
+    ) -> Result<Walk, Reason> {
+        self.charge(steps as usize * Walk::BYTES_A_STEP)?;
+        Walk::retrace(terrain, path)
     }
 
     /// The limits for work that expands no (spot, keys) state.
     pub(super) fn flood_limits(&self) -> Limits {
-        let mut limits = self.limits.clone();
-        limits.expansions = None;
-        limits
+        self.plan.preprocessing_limits()
     }
 
     /// Fails if time is up or the job is cancelled.
     pub(super) fn check(&self) -> Result<(), Reason> {
-        self.limits.check()
+        self.plan.limits.check()
     }
 
-    /// Runs `search`, whose states stand on `terrain`, within what is left of the limits.
+    /// Runs `search`, whose states stand on `terrain`, for at most `budget` expansions.
     pub(super) fn run<T: Survey, S: Stance>(
         &mut self,
         terrain: &T,
-        search: Search<impl Algorithm<State = S, Cost = u32>>,
-    ) -> Result<Verdict, Reason> {
-        self.run_for(usize::MAX, terrain, search)
+        search: BoxedSearch<S, u32>,
+        budget: u64,
+    ) -> Result<Answer, Reason> {
+        let answer = self.plan.within(budget, |plan| plan.run(search, &On(terrain)));
+        self.retrace(terrain, answer.ok_or(Reason::Expansions)?.expect("no step is negative"))
     }
 
-    /// The same, and for no more than `allowance` expansions.
-    pub(super) fn run_for<T: Survey, S: Stance>(
-        &mut self,
-        allowance: usize,
-        terrain: &T,
-        mut search: Search<impl Algorithm<State = S, Cost = u32>>,
-    ) -> Result<Verdict, Reason> {
-        let limits = self.limits.clone();
-        let left =
-            limits.expansions.map_or(u64::MAX, |most| most.saturating_sub(self.stats.expanded));
-        let limits = limits.max_expansions(left.min(allowance as u64));
-        search.set_limits(limits);
-        let mut reporter =
-            Reporter { watchers: self.watchers, terrain, before: self.stats, stance: PhantomData };
-        let outcome = search.run_observed(&mut reporter).expect("steps are never negative");
-        self.conclude(terrain, outcome)
-    }
-
-    /// Runs `query`, a job's only search, breadth-first on the job's threads.
+    /// Runs `query` breadth-first on the plan's threads.
     pub(super) fn run_layered<T: Survey, S: Stance>(
         &mut self,
         terrain: &T,
         query: Query<impl StateSpace<State = S, Cost = Unit> + Sync, impl Goal<S> + Clone + Send>,
-    ) -> Result<Verdict, Reason> {
-        if self.watchers.expansion.is_some() {
-            return self.run(terrain, query.bfs());
-        }
-        let search = query.limits(self.limits.clone()).layered().threads(self.threads);
-        let outcome = match &mut self.watchers.progress {
-            Some(watcher) => search.on_progress(watcher).run(),
-            None => search.run(),
-        };
-        self.conclude(terrain, outcome)
+    ) -> Result<Answer, Reason> {
+        let answer = self.plan.run_layered(query, |search| search, &On(terrain));
+        self.retrace(terrain, answer)
     }
 
-    fn conclude<T: Survey, S: Stance>(
+    /// Turns a search's path into a walk, and its giving up into an error.
+    fn retrace<S: Stance>(
         &mut self,
-        terrain: &T,
-        outcome: Outcome<S, u32>,
-    ) -> Result<Verdict, Reason> {
-        self.stats = self.stats.then(outcome.stats);
-        self.searched = T::SEARCHED;
-        match outcome.verdict {
-            search_core::Verdict::Found(found) => {
-                if found.optimal {
-                    self.lower_bound = found.cost;
-                }
-                let route = self.route(terrain, found.cost, found.path.as_deref())?;
-                Ok(Verdict::Found { route, optimal: found.optimal })
-            }
-            search_core::Verdict::NoPath => Ok(Verdict::NoPath),
-            search_core::Verdict::GaveUp(gave_up) => {
-                self.lower_bound = self.lower_bound.max(gave_up.lower_bound);
-                Err(gave_up.reason)
-            }
-        }
+        terrain: &impl Terrain,
+        answer: solver::Answer<Path<S>>,
+    ) -> Result<Answer, Reason> {
+        answer.gave_up().map_or(Ok(()), Err)?;
+        let found = answer.cost().zip(answer.route.as_ref());
+        let walk = found.map(|(steps, path)| self.walk(terrain, steps, path)).transpose()?;
+        Ok(answer.map_route(|_| walk.expect("each path has its walk")))
     }
 
-    pub(super) fn answer(self, verdict: Result<Verdict, Reason>) -> Answer {
-        let Self { mut stats, searched, lower_bound, best_known, .. } = self;
-        stats.peak_bytes += self.meter.peak() + self.peak_beside;
-        let gave_up = |reason| Verdict::GaveUp { reason, lower_bound, best_known };
-        Answer { verdict: verdict.unwrap_or_else(gave_up), stats, searched }
+    pub(super) fn answer(self, result: Result<Answer, Reason>) -> Answer {
+        let mut answer = result.unwrap_or_else(|reason| self.plan.gave_up(reason));
+        answer.stats.peak_bytes += self.meter.peak() + self.peak_beside;
+        match self.best_known {
+            Some((steps, walk)) => answer.with_known_solution(steps, walk),
+            None => answer,
+        }
     }
 }
 
-/// Tells a solver's watchers what the engine does.
-struct Reporter<'r, 'w, T, S> {
-    watchers: &'r mut Watchers<'w>,
-    terrain: &'r T,
-    before: Stats,
-    stance: PhantomData<S>,
-}
+/// The view of a search on a terrain.
+struct On<'t, T>(&'t T);
 
-impl<T: Terrain, S: Stance> Observer<S, u32> for Reporter<'_, '_, T, S> {
-    #[inline]
-    fn expanded(&mut self, state: &S, _cost: u32) {
-        if let Some(watcher) = &mut self.watchers.expansion {
-            state.spots().for_each(|spot| watcher(self.terrain.cell(spot)));
-        }
+impl<T: Survey, S: Stance> View<S, u32> for On<'_, T> {
+    type Cost = u32;
+
+    fn space(&self) -> &'static str {
+        T::SEARCHED
     }
 
-    fn progress(&mut self, progress: &Progress<u32>) {
-        if let Some(watcher) = &mut self.watchers.progress {
-            let mut progress = *progress;
-            progress.stats = self.before.then(progress.stats);
-            watcher(&progress);
-        }
+    fn cost(&self, steps: u32) -> u32 {
+        steps
+    }
+
+    fn cells(&self, state: &S, emit: &mut dyn FnMut(u32)) {
+        state.spots().for_each(|spot| emit(self.0.cell(spot).0));
     }
 }

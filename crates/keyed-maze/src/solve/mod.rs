@@ -1,6 +1,5 @@
 //! Solving a maze through the engine.
 
-mod answer;
 mod best;
 mod bounds;
 mod contraction;
@@ -13,7 +12,6 @@ mod rivals;
 mod rows;
 pub mod space;
 mod straight;
-mod strategy;
 mod survey;
 mod tables;
 #[cfg(test)]
@@ -22,33 +20,54 @@ mod transform;
 mod walk;
 mod ways;
 
-pub use answer::{Answer, Route, Searched, Verdict};
-use job::{Job, Watchers};
-use search_core::{Limits, Progress};
-pub use strategy::{Guide, Strategy};
+use job::Job;
+use search_core::{
+    Limits,
+    solver::{Method, Methods, Plan, Strategy, Unfit},
+};
 pub use walk::Walk;
 
-use crate::{Cell, Maze};
+use crate::Maze;
 
-/// Solves mazes. The default is the fastest exact strategy, with the walk kept and no limits.
+/// What solving a maze finds out. Its cost is the steps of all walkers together.
+pub type Answer = search_core::solver::Answer<Walk>;
+
+/// The strategies and heuristics for mazes. Every heuristic is admissible.
+///
+/// The default, A* with `best`, takes every exact shortcut that it can. All other methods search
+/// the plain (cell, keys) states, so that their counts can be compared.
+///
+/// | Heuristic | Estimate |
+/// |---|---|
+/// | `best` | Distances round the walls, and tours of the keys that no walk can do without |
+/// | `manhattan` | The Manhattan distance to an exit or to the farthest missing key |
+/// | `none` | Zero |
+pub const METHODS: Methods = {
+    use Strategy::{AStar, Bfs, Dfs, Dijkstra, Greedy, IdaStar, ZeroOneBfs};
+    let strategies = &[AStar, Bfs, ZeroOneBfs, Dijkstra, IdaStar, Greedy, Dfs];
+    Methods { strategies, heuristics: &["best", "manhattan", "none"] }
+};
+
+const DEFAULT: Method = Method { strategy: Strategy::AStar, heuristic: Some("best") };
+
+/// Solves mazes, one after another, by one [`Plan`].
 ///
 /// ```
-/// use keyed_maze::{MazeBuilder, Solver, Strategy};
+/// use keyed_maze::{MazeBuilder, Solver};
+/// use search_core::solver::{Plan, Strategy};
 ///
-/// let mut plan = MazeBuilder::new(1, 4)?;
-/// plan.start((0, 1))?.key((0, 0), 1)?.door((0, 2), (0, 3), 1)?.exit((0, 3))?;
-/// let maze = plan.build()?;
-/// assert_eq!(Solver::new().solve(&maze).steps(), Some(4));
-/// assert_eq!(Solver::new().strategy(Strategy::Bfs).solve(&maze).steps(), Some(4));
-/// # Ok::<(), keyed_maze::BuildError>(())
+/// let mut builder = MazeBuilder::new(1, 4)?;
+/// builder.start((0, 1))?.key((0, 0), 1)?.door((0, 2), (0, 3), 1)?.exit((0, 3))?;
+/// let maze = builder.build()?;
+/// assert_eq!(Solver::new().solve(&maze).cost(), Some(4));
+/// let mut bfs = Solver::with_plan(Plan::default().strategy(Strategy::Bfs))?;
+/// assert_eq!(bfs.solve(&maze).cost(), Some(4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct Solver<'w> {
-    strategy: Strategy,
-    limits: Limits,
-    keep_walk: bool,
-    threads: usize,
-    watchers: Watchers<'w>,
+pub struct Solver<'a> {
+    plan: Plan<'a>,
+    method: Method,
 }
 
 impl Default for Solver<'_> {
@@ -57,64 +76,36 @@ impl Default for Solver<'_> {
     }
 }
 
-impl<'w> Solver<'w> {
-    /// A solver with the default settings.
+impl<'a> Solver<'a> {
+    /// A solver with the fastest exact method, which keeps the walk and has no limits.
     pub fn new() -> Self {
-        let (strategy, limits, watchers) = Default::default();
-        Self { strategy, limits, keep_walk: true, threads: 1, watchers }
+        Self { plan: Plan::default(), method: DEFAULT }
     }
 
-    /// Searches by `strategy`.
-    pub fn strategy(self, strategy: Strategy) -> Self {
-        Self { strategy, ..self }
+    /// A solver that follows `plan`. The limit on expansions applies to each maze on its own. Only
+    /// a BFS whose states outgrow a bit set uses several threads.
+    ///
+    /// # Errors
+    /// If the plan's method is not among [`METHODS`].
+    pub fn with_plan(plan: Plan<'a>) -> Result<Self, Unfit> {
+        Ok(Self { method: plan.method(&METHODS)?, plan })
     }
 
-    /// Gives up at `limits`, which cover all the searches of one maze together.
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
-    }
-
-    /// Whether an answer carries its walk. The number of steps alone takes less time and memory.
-    pub fn keep_walk(self, keep_walk: bool) -> Self {
-        Self { keep_walk, ..self }
-    }
-
-    /// Lets a wide [`Strategy::Bfs`] whose states outgrow a bit set use `threads` threads, or with
-    /// 0 one for each core. The default is 1.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// Calls `watcher` with each walker's cell in each state that is expanded.
-    pub fn on_expansion(mut self, watcher: &'w mut dyn FnMut(Cell)) -> Self {
-        self.watchers.expansion = Some(watcher);
-        self
-    }
-
-    /// Calls `watcher` about once a millisecond while a search runs.
-    pub fn on_progress(mut self, watcher: &'w mut dyn FnMut(&Progress<u32>)) -> Self {
-        self.watchers.progress = Some(watcher);
-        self
-    }
-
-    pub(crate) fn current_limits(&self) -> &Limits {
-        &self.limits
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.plan.limits
     }
 
     /// Solves `maze`.
-    ///
-    /// # Panics
-    /// If the weight of [`Strategy::WeightedAStar`] is below 1 or not finite.
     pub fn solve(&mut self, maze: &Maze) -> Answer {
-        let mut job = Job::new(&self.limits, self.keep_walk, &mut self.watchers);
-        job.threads = self.threads;
-        let verdict = match self.strategy {
-            Strategy::AStar(Guide::Best) => best::solve(maze, &mut job),
-            strategy => plain::solve(maze, strategy, &mut job),
+        self.plan.reset();
+        let mut job = Job::new(&mut self.plan);
+        let result = match self.method {
+            DEFAULT => best::solve(maze, &mut job),
+            method => plain::solve(maze, method, &mut job),
         };
-        if verdict.is_err() {
-            job.lower_bound = job.lower_bound.max(bounds::Bounds::at_first_sight(maze));
+        if result.is_err() {
+            job.plan.raise_lower_bound(bounds::Bounds::at_first_sight(maze));
         }
-        job.answer(verdict)
+        job.answer(result)
     }
 }

@@ -1,9 +1,12 @@
 //! The strategies that search (cell, keys) states and take no shortcut.
 
-use search_core::Reason;
+use search_core::{
+    Reason,
+    solver::{Method, Strategy},
+};
 
 use super::{
-    Guide, Strategy, Verdict,
+    Answer,
     bounds::{Bounds, Surveyor},
     job::Job,
     space::{Floor, Pickers, Solo, Stance, Team, Terrain, Walkers},
@@ -13,65 +16,61 @@ use crate::Maze;
 /// The largest dense table.
 const MOST_DENSE_BYTES: usize = 256 << 20;
 
-pub(super) fn solve(maze: &Maze, strategy: Strategy, job: &mut Job) -> Result<Verdict, Reason> {
+pub(super) fn solve(maze: &Maze, method: Method, job: &mut Job) -> Result<Answer, Reason> {
     job.charge(maze.cell_count())?;
     let floor = &Floor::new(maze);
     let Some(walkers) = Walkers::<_, Solo>::new(floor) else {
         let walkers = Walkers::<_, Team>::new(floor).expect("a team fits any maze");
-        return hashed(&walkers, strategy, job);
+        return hashed(&walkers, method, job);
     };
-    let Some((count, number)) = walkers.numbering() else { return hashed(&walkers, strategy, job) };
+    let Some((count, number)) = walkers.numbering() else { return hashed(&walkers, method, job) };
     let fits = |bits: u32| {
         let bytes = count.saturating_mul(bits as usize) / 8;
         bytes <= MOST_DENSE_BYTES && job.can_afford(2 * bytes)
     };
-    let query = walkers.query().keep_path(job.keep_walk).dense(count, number);
-    match strategy {
-        Strategy::Bfs if fits(1) => job.run(floor, query.bfs()),
-        Strategy::Dijkstra if fits(u32::BITS) => job.run(floor, query.dijkstra()),
+    let (keep_path, pickers) = (job.plan.keep_path, Pickers::new(&walkers));
+    let query = walkers.query().keep_path(keep_path).dense(count, number);
+    let search = match method.strategy {
+        Strategy::Bfs if fits(1) => query.bfs().boxed(),
+        Strategy::Dijkstra if fits(u32::BITS) => query.dijkstra().boxed(),
         Strategy::ZeroOneBfs if fits(u32::BITS) => {
-            let pickers = Pickers::new(&walkers);
-            let query = pickers.query().keep_path(job.keep_walk).dense(count, number);
-            job.run(floor, query.zero_one_bfs())
+            pickers.query().keep_path(keep_path).dense(count, number).zero_one_bfs().boxed()
         }
         // The others visit too little of the space to repay a table over all of it.
-        _ => hashed(&walkers, strategy, job),
-    }
+        _ => return hashed(&walkers, method, job),
+    };
+    job.run(floor, search, u64::MAX)
 }
 
 fn hashed<S: Stance>(
     walkers: &Walkers<Floor, S>,
-    strategy: Strategy,
+    Method { strategy, heuristic }: Method,
     job: &mut Job,
-) -> Result<Verdict, Reason> {
-    let floor = walkers.terrain();
-    let Some(mut bounds) = bounds(floor, strategy.guide(), job)? else {
-        return Ok(Verdict::NoPath);
-    };
-    let query = walkers.query().keep_path(job.keep_walk);
-    match strategy {
-        Strategy::Bfs => job.run_layered(floor, query),
-        Strategy::ZeroOneBfs => {
-            job.run(floor, Pickers::new(walkers).query().keep_path(job.keep_walk).zero_one_bfs())
-        }
-        Strategy::Dijkstra => job.run(floor, query.dijkstra()),
-        Strategy::Dfs => job.run(floor, query.dfs()),
-        Strategy::AStar(_) => job.run(floor, query.guided_by(&mut bounds).astar()),
-        Strategy::IdaStar(_) => job.run(floor, query.guided_by(&mut bounds).idastar()),
-        Strategy::Greedy(_) => job.run(floor, query.guided_by(&mut bounds).greedy()),
-        Strategy::WeightedAStar(_, weight) => {
-            job.run(floor, query.guided_by(&mut bounds).weighted_astar(weight))
+) -> Result<Answer, Reason> {
+    let (floor, keep_path, pickers) =
+        (walkers.terrain(), job.plan.keep_path, Pickers::new(walkers));
+    let Some(mut bounds) = bounds(floor, heuristic, job)? else { return Ok(job.plan.no_path()) };
+    if strategy == Strategy::Bfs && job.plan.is_parallel() {
+        match job.run_layered(floor, walkers.query()) {
+            // The sharded search has buffers of its own, so one thread may still fit.
+            Err(Reason::Memory) => {}
+            result => return result,
         }
     }
+    let query = walkers.query().keep_path(keep_path);
+    let search = match strategy {
+        Strategy::ZeroOneBfs => Ok(pickers.query().keep_path(keep_path).zero_one_bfs().boxed()),
+        _ => query.guided_by(&mut bounds).search(strategy),
+    };
+    job.run(floor, search.expect("the strategy is one of METHODS"), u64::MAX)
 }
 
-/// The bounds of `guide`, or `None` if preparing them shows that the maze has no solution.
-fn bounds(floor: &Floor, guide: Guide, job: &mut Job) -> Result<Option<Bounds>, Reason> {
+/// The bounds of this `name`, or `None` if preparing them shows that the maze has no solution.
+fn bounds(floor: &Floor, name: Option<&str>, job: &mut Job) -> Result<Option<Bounds>, Reason> {
     let maze = floor.maze();
-    match guide {
-        Guide::None => Ok(Some(Bounds::default())),
-        Guide::Manhattan => Ok(Some(Bounds::manhattan(maze))),
-        Guide::Best => {
+    match name {
+        Some("manhattan") => Ok(Some(Bounds::manhattan(maze))),
+        Some("best") => {
             let locks = job.locks(floor)?;
             job.check()?;
             let Some(surveyor) = Surveyor::new(floor, &locks) else { return Ok(None) };
@@ -79,5 +78,6 @@ fn bounds(floor: &Floor, guide: Guide, job: &mut Job) -> Result<Option<Bounds>, 
             surveyor.strengthen(&mut bounds, job)?;
             Ok(Some(bounds))
         }
+        _ => Ok(Some(Bounds::default())),
     }
 }

@@ -6,7 +6,7 @@
 use search_core::{Query, StateSpace, Unit};
 
 use super::{
-    Verdict,
+    Answer,
     job::Job,
     space::{Floor, Stance, Stride, Terrain, Walkers},
 };
@@ -43,7 +43,7 @@ pub(super) fn without_detour<S: Stance>(
     to_exit: &[u32],
     allowance: usize,
     job: &mut Job,
-) -> Option<Verdict> {
+) -> Option<Answer> {
     let space = Onward { walkers: Walkers::<_, S>::new(floor)?, to_exit };
     let (start, all_keys) = (space.walkers.start(), floor.maze().all_keys());
     let rank = |state: &S| {
@@ -52,9 +52,7 @@ pub(super) fn without_detour<S: Stance>(
         missing * A_KEY + if missing == 0 { left } else { whole - left }.min(A_KEY - 1)
     };
     let query = Query::new(&space, start).goal(|state| space.walkers.is_goal(state));
-    let search = query.heuristic(rank).keep_path(job.keep_walk).greedy();
-    match job.run_for(allowance, floor, search) {
-        Ok(Verdict::Found { route, .. }) => Some(Verdict::Found { route, optimal: true }),
-        _ => None,
-    }
+    let search = query.heuristic(rank).keep_path(job.plan.keep_path).greedy();
+    let answer = job.run(floor, search.boxed(), allowance as u64).ok()?;
+    Some(job.plan.found(answer.cost()?, true, answer.route))
 }

@@ -5,7 +5,6 @@ use search_core::{
 };
 
 use super::{
-    Searched,
     regions::Regions,
     rows::{Lanes, Rows},
     space::{Contraction, Floor, Spot, Terrain},
@@ -24,7 +23,7 @@ pub(crate) type Door = ([u32; 2], KeySet);
 /// What the solver's own terrains can do besides being walked.
 pub(super) trait Survey: Terrain + Sized {
     /// What an answer calls a search on this terrain.
-    const SEARCHED: Searched;
+    const SEARCHED: &'static str;
     /// A flood visits about this many spots in the time that A* takes for one expansion.
     const FLOODED_AN_EXPANSION: usize;
 
@@ -101,7 +100,7 @@ impl<T: Terrain> StateSpace for Fixed<'_, T> {
 }
 
 impl Survey for Floor<'_> {
-    const SEARCHED: Searched = Searched::Cells;
+    const SEARCHED: &'static str = "cells";
     const FLOODED_AN_EXPANSION: usize = 10;
 
     fn regions_and_doors(&self, meter: &mut Meter) -> Result<(Regions, Vec<Door>), Reason> {
@@ -156,7 +155,7 @@ impl Survey for Floor<'_> {
 }
 
 impl Survey for Contraction<'_> {
-    const SEARCHED: Searched = Searched::Contracted;
+    const SEARCHED: &'static str = "contracted";
     const FLOODED_AN_EXPANSION: usize = 2;
 
     fn contracted(&self) -> Option<&Contraction<'_>> {

@@ -118,7 +118,7 @@ impl<'m> Draft<'m> {
         job.check()?;
         let contraction = self.build(&job.flood_limits())?;
         let (nodes, edges) = contraction.graph.capacity();
-        let retraced = contraction.rooms.as_ref().filter(|_| job.keep_walk);
+        let retraced = contraction.rooms.as_ref().filter(|_| job.plan.keep_path);
         let retracing = retraced.map_or(0, Rooms::retrace_bytes);
         job.meter.charge(nodes * NODE_BYTES + edges * EDGE_BYTES + retracing)?;
         Ok(contraction)

@@ -1,39 +1,42 @@
 //! Mazes that each show one thing.
 
-use search_core::{Limits, Reason};
+use search_core::{
+    GaveUp, Limits, Reason, Solution, Verdict,
+    solver::{Plan, Strategy},
+};
 
 use super::{
-    check, check_distances_at_once, check_terrain,
+    DEFAULT, check, check_distances_at_once, check_terrain,
     oracle::{fewest_steps, replay},
 };
 use crate::{
-    KeySet, Maze, MazeBuilder, Searched, Solver, Strategy, Verdict,
+    KeySet, Maze, MazeBuilder, Solver,
     generate::{Family, Generator},
     space::{Contraction, Floor},
 };
 
 #[test]
-fn a_give_up_offers_the_way_that_needs_no_key() {
+fn a_known_walk_that_meets_the_lower_bound_is_the_answer() {
     let mut plan = MazeBuilder::new(1, 30).unwrap();
     plan.start((0, 3)).unwrap().exit((0, 20)).unwrap();
     plan.key((0, 2), 1).unwrap().key((0, 9), 2).unwrap();
     plan.door((0, 25), (0, 26), 1).unwrap().key((0, 28), 2).unwrap();
     plan.door((0, 27), (0, 28), 2).unwrap();
     let maze = plan.build().unwrap();
-    let verdict = check(&maze, Some(17), Strategy::default(), Limits::default().max_expansions(0));
-    let Verdict::GaveUp { best_known: Some(route), .. } = verdict else { panic!("{verdict:?}") };
-    assert_eq!(route.steps, 17);
+    let verdict = check(&maze, Some(17), DEFAULT, Limits::default().max_expansions(0));
+    assert!(matches!(verdict.solution(), Some(Solution { cost: 17, optimal: true, .. })));
 }
 
 #[test]
 fn a_give_up_before_any_search_still_has_a_bound() {
     let maze = Generator::new(Family::Open, 40, 30).kinds(3).generate().unwrap();
-    for strategy in [Strategy::default(), Strategy::Dfs] {
+    for strategy in [DEFAULT, Strategy::Dfs.into()] {
         let verdict =
             check(&maze, fewest_steps(&maze), strategy, Limits::default().max_memory(100));
-        let expected =
-            Verdict::GaveUp { reason: Reason::Memory, lower_bound: 39 + 29, best_known: None };
-        assert_eq!(verdict, expected);
+        let Verdict::GaveUp(GaveUp { reason, lower_bound, best_known, .. }) = verdict else {
+            panic!("{verdict:?}")
+        };
+        assert_eq!((reason, lower_bound, best_known), (Reason::Memory, 39 + 29, None));
     }
 }
 
@@ -51,11 +54,18 @@ fn a_walk_counts_against_the_memory_limit() {
         }
     }
     let maze = plan.build().unwrap();
-    let solver = || Solver::new().limits(Limits::default().max_memory(1 << 20));
-    let steps = solver().keep_walk(false).solve(&maze).steps().unwrap();
+    let solve = |keep_path| {
+        let mut plan = Plan::default().limits(Limits::default().max_memory(1 << 20));
+        plan.keep_path = keep_path;
+        Solver::with_plan(plan).unwrap().solve(&maze)
+    };
+    let steps = solve(false).cost().unwrap();
     assert_eq!(Some(steps), fewest_steps(&maze));
-    let expected = Verdict::GaveUp { reason: Reason::Memory, lower_bound: steps, best_known: None };
-    assert_eq!(solver().solve(&maze).verdict, expected);
+    let Verdict::GaveUp(GaveUp { reason, lower_bound, best_known, .. }) = solve(true).verdict
+    else {
+        panic!("the walk cannot fit")
+    };
+    assert_eq!((reason, lower_bound, best_known), (Reason::Memory, steps, None));
 }
 
 #[test]
@@ -68,7 +78,7 @@ fn the_way_across_a_winding_room_is_retraced() {
     }
     plan.start((0, 0)).unwrap().key((299, 0), 1).unwrap();
     let maze = plan.build().unwrap();
-    let verdict = check(&maze, fewest_steps(&maze), Strategy::default(), Limits::default());
+    let verdict = check(&maze, fewest_steps(&maze), DEFAULT, Limits::default());
     assert!(matches!(verdict, Verdict::Found { .. }));
 }
 
@@ -88,12 +98,8 @@ fn shortcuts_that_are_not_worth_their_keys_are_not_all_tried() {
     }
     plan.start((0, 0)).unwrap().exit((29, 29)).unwrap();
     let maze = plan.build().unwrap();
-    let verdict = check(
-        &maze,
-        fewest_steps(&maze),
-        Strategy::default(),
-        Limits::default().max_expansions(10_000),
-    );
+    let verdict =
+        check(&maze, fewest_steps(&maze), DEFAULT, Limits::default().max_expansions(10_000));
     assert!(matches!(verdict, Verdict::Found { .. }));
 }
 
@@ -102,7 +108,7 @@ fn an_unsolvable_maze_needs_no_search() {
     let maze = Generator::new(Family::Sealed, 50, 50).kinds(40).generate().unwrap();
     let answer = Solver::new().solve(&maze);
     assert_eq!(answer.verdict, Verdict::NoPath);
-    assert_eq!((answer.stats.expanded, answer.searched), (0, Searched::Nothing));
+    assert_eq!((answer.stats.expanded, answer.searched), (0, "none"));
 }
 
 #[test]
@@ -114,10 +120,7 @@ fn sixty_four_keys_in_a_row_are_fetched_from_the_nearer_end_first() {
     plan.start((1, 61)).unwrap();
     let maze = plan.build().unwrap();
     let steps = (61 - 3) + (192 - 3);
-    assert!(matches!(
-        check(&maze, Some(steps), Strategy::default(), Limits::default()),
-        Verdict::Found { .. }
-    ));
+    assert!(matches!(check(&maze, Some(steps), DEFAULT, Limits::default()), Verdict::Found { .. }));
 }
 
 #[test]
@@ -135,8 +138,8 @@ fn a_corridor_contracts_to_one_passage_with_all_its_doors() {
 /// The steps and the expansions of the default strategy, whose walk must be a true one.
 fn steps_and_expansions(maze: &Maze) -> (Option<u32>, u64) {
     let answer = Solver::new().solve(maze);
-    assert_eq!(answer.walk().and_then(|walk| replay(maze, walk)), answer.steps());
-    (answer.steps(), answer.stats.expanded)
+    assert_eq!(answer.route.as_ref().and_then(|walk| replay(maze, walk)), answer.cost());
+    (answer.cost(), answer.stats.expanded)
 }
 
 #[test]
@@ -158,7 +161,7 @@ fn a_goal_near_the_start_of_a_large_maze_is_found_on_the_cells() {
     }
     plan.start((0, 100)).unwrap().key((3, 98), 1).unwrap().key((4, 103), 2).unwrap();
     let answer = Solver::new().solve(&plan.build().unwrap());
-    assert_eq!((answer.steps(), answer.searched), (Some(5 + 3 + 5 + 4), Searched::Cells));
+    assert_eq!((answer.cost(), answer.searched), (Some(5 + 3 + 5 + 4), "cells"));
 }
 
 #[test]

@@ -10,23 +10,25 @@ mod strength;
 use mazes::{random_maze, with_decoys};
 use oracle::{fewest_steps, replay};
 use proptest::{prelude::*, test_runner::RngSeed};
-use search_core::{Limits, Query, Reason};
+use search_core::{
+    Limits, Query, Reason, Verdict,
+    solver::{Method, Plan, Strategy},
+};
 
 use super::{
+    DEFAULT,
     bounds::Surveyor,
     contraction::Draft,
-    job::{Job, Watchers},
+    job::Job,
     locks::Locks,
     space::{Contraction, Floor, Relay, Spot, Walkers},
     straight::without_detour,
     survey::Survey,
 };
 use crate::{
-    Goal, Guide, KeySet, Maze, Solver, Strategy, Verdict, Walk,
+    Goal, KeySet, METHODS, Maze, Solver, Walk,
     generate::{Family, Generator},
 };
-
-const GUIDES: [Guide; 3] = [Guide::Best, Guide::Manhattan, Guide::None];
 
 fn config() -> ProptestConfig {
     let mut config =
@@ -38,29 +40,27 @@ fn config() -> ProptestConfig {
 }
 
 /// Checks all that an answer claims, whether it is a verdict or a bound.
-fn check(maze: &Maze, fewest: Option<u32>, strategy: Strategy, limits: Limits) -> Verdict {
-    let answer = Solver::new().strategy(strategy).limits(limits.clone()).solve(maze);
+fn check(maze: &Maze, fewest: Option<u32>, method: Method, limits: Limits) -> Verdict<(), u32> {
+    let answer = Solver::with_plan(Plan::from(method).limits(limits.clone())).unwrap().solve(maze);
     assert!(answer.stats.expanded <= limits.expansions.unwrap_or(u64::MAX));
-    let route = match &answer.verdict {
-        Verdict::Found { route, optimal } => {
-            assert!(
-                !optimal || Some(route.steps) == fewest,
-                "{strategy:?}: {route:?}, not {fewest:?}"
-            );
-            Some(route)
-        }
+    let solution = match &answer.verdict {
+        Verdict::Found(found) => Some(found),
         Verdict::NoPath => {
-            assert_eq!(fewest, None, "{strategy:?}");
+            assert_eq!(fewest, None, "{method}");
             None
         }
-        Verdict::GaveUp { lower_bound, best_known, .. } => {
-            assert!(limits.expansions.is_some() || limits.memory.is_some(), "{strategy:?}");
-            assert!(fewest.is_none_or(|fewest| *lower_bound <= fewest), "{strategy:?}");
-            best_known.as_ref()
+        Verdict::GaveUp(gave_up) => {
+            assert!(limits.expansions.is_some() || limits.memory.is_some(), "{method}");
+            assert!(fewest.is_none_or(|fewest| gave_up.lower_bound <= fewest), "{method}");
+            gave_up.best_known.as_ref()
         }
     };
-    if let Some(route) = route {
-        assert_eq!(replay(maze, route.walk.as_ref().unwrap()), Some(route.steps), "{strategy:?}");
+    if let Some(found) = solution {
+        assert!(
+            !found.optimal || Some(found.cost) == fewest,
+            "{method}: {found:?}, not {fewest:?}"
+        );
+        assert_eq!(replay(maze, answer.route.as_ref().unwrap()), Some(found.cost), "{method}");
     }
     answer.verdict
 }
@@ -79,8 +79,8 @@ fn check_terrain(terrain: &impl Survey, fewest: Option<u32>, seed: u64) {
     let Some((surveyor, path)) = surveyor.zip(outcome.path()) else { return };
     assert_eq!(replay(terrain.maze(), &Walk::retrace(terrain, path).unwrap()), fewest);
 
-    let (limits, mut watchers) = (Limits::default(), Watchers::default());
-    let job = &mut Job::new(&limits, false, &mut watchers);
+    let mut plan = Plan::default();
+    let job = &mut Job::new(&mut plan);
     let mut bounds = surveyor.quick_bounds(job).unwrap();
     surveyor.strengthen(&mut bounds, job).unwrap();
     for (taken, state) in path.iter().enumerate() {
@@ -116,17 +116,20 @@ proptest! {
     fn every_strategy_agrees_with_plain_bfs(seed: u64) {
         let maze = random_maze(seed);
         let fewest = fewest_steps(&maze);
-        let uninformed = [Strategy::Bfs, Strategy::ZeroOneBfs, Strategy::Dijkstra];
-        for strategy in uninformed.into_iter().chain(GUIDES.map(Strategy::AStar)) {
-            let verdict = check(&maze, fewest, strategy, Limits::default());
-            let is_proven = matches!(verdict, Verdict::NoPath | Verdict::Found { optimal: true, .. });
-            prop_assert!(is_proven);
+        let blind = [Strategy::Bfs, Strategy::ZeroOneBfs, Strategy::Dijkstra, Strategy::AStar];
+        for method in METHODS.lineup(&blind, METHODS.heuristics).unwrap() {
+            let verdict = check(&maze, fewest, method, Limits::default());
+            prop_assert!(verdict.solution().is_none_or(|found| found.optimal));
         }
-        let guide = GUIDES[seed as usize % 3];
-        for strategy in [Strategy::Dfs, Strategy::Greedy(guide), Strategy::WeightedAStar(guide, 2.5)] {
-            check(&maze, fewest, strategy, Limits::default());
+        let heuristic = Some(METHODS.heuristics[seed as usize % 3]);
+        for strategy in [Strategy::Dfs, Strategy::Greedy, Strategy::WeightedAStar(2.5)] {
+            check(&maze, fewest, Method { strategy, heuristic }, Limits::default());
         }
-        check(&maze, fewest, Strategy::IdaStar(guide), Limits::default().max_expansions(2000));
+        // IDA* tries at most 4^d walks of d steps in an iteration for each walker.
+        let is_easy = fewest.is_some_and(|steps| steps <= 4) && maze.starts().len() == 1;
+        let method = Method { strategy: Strategy::IdaStar, heuristic };
+        let verdict = check(&maze, fewest, method, Limits::default().max_expansions(2000));
+        prop_assert!(!is_easy || verdict.solution().is_some_and(|found| found.optimal));
     }
 
     #[test]
@@ -144,14 +147,12 @@ proptest! {
     #[test]
     fn a_walk_without_a_detour_is_found_if_there_is_one(seed: u64) {
         let maze = random_maze(seed);
-        let (floor, limits, mut watchers) = (Floor::new(&maze), Limits::default(), Watchers::default());
-        let (locks, job) = (Locks::new(&floor, &Limits::default()).unwrap(), &mut Job::new(&limits, true, &mut watchers));
+        let (floor, mut plan) = (Floor::new(&maze), Plan::default());
+        let (locks, job) = (Locks::new(&floor, &Limits::default()).unwrap(), &mut Job::new(&mut plan));
         if let Some(surveyor) = Surveyor::new(&floor, &locks).filter(|_| maze.goal() == Goal::Exit) {
             let bounds = surveyor.quick_bounds(job).unwrap();
-            let found = match without_detour::<Relay>(&floor, bounds.to_exit(), usize::MAX, job) {
-                Some(Verdict::Found { route, optimal: true }) => replay(&maze, &route.walk.unwrap()),
-                _ => None,
-            };
+            let found = without_detour::<Relay>(&floor, bounds.to_exit(), usize::MAX, job);
+            let found = found.and_then(|answer| replay(&maze, &answer.route.unwrap()));
             let least = bounds.to_exit()[maze.starts()[0].index()];
             prop_assert_eq!(found, fewest_steps(&maze).filter(|&fewest| fewest == least));
         }
@@ -161,12 +162,12 @@ proptest! {
     fn a_limit_never_makes_an_answer_wrong(seed: u64, expansions in 0..60_u64, bytes in 0..40_000_usize) {
         let maze = random_maze(seed);
         let fewest = fewest_steps(&maze);
-        for strategy in [Strategy::default(), Strategy::Bfs, Strategy::ZeroOneBfs] {
+        for strategy in [DEFAULT, Strategy::Bfs.into(), Strategy::ZeroOneBfs.into()] {
             check(&maze, fewest, strategy, Limits::default().max_memory(bytes));
             let verdict = check(&maze, fewest, strategy, Limits::default().max_expansions(expansions));
-            if let Verdict::GaveUp { reason, best_known, .. } = verdict {
+            if let Verdict::GaveUp(search_core::GaveUp { reason, best_known, .. }) = verdict {
                 prop_assert_eq!(reason, Reason::Expansions);
-                prop_assert_eq!(best_known.is_some(), strategy == Strategy::default());
+                prop_assert_eq!(best_known.is_some(), strategy == DEFAULT);
             }
         }
     }
@@ -190,7 +191,7 @@ fn the_default_strategy_agrees_with_plain_bfs_on_every_family() {
             let mut generator = Generator::new(family, side, side).kinds(kinds).copies(copies);
             for _ in 0..if kinds > 8 { 1 } else { 6 } {
                 let maze = generator.generate().unwrap();
-                check(&maze, fewest_steps(&maze), Strategy::default(), Limits::default());
+                check(&maze, fewest_steps(&maze), DEFAULT, Limits::default());
             }
         }
     }

@@ -1,11 +1,11 @@
 //! A bound of zero is never wrong, so the bounds are also held to how much they know.
 
-use search_core::Limits;
+use search_core::{Limits, solver::Plan};
 
 use super::{
     super::{
         bounds::{Bounds, Surveyor},
-        job::{Job, Watchers},
+        job::Job,
         locks::Locks,
         rivals::Rivalry,
         space::{Contraction, Floor, Relay, Stance, Team, Walkers},
@@ -13,7 +13,7 @@ use super::{
     oracle::fewest_steps,
 };
 use crate::{
-    Guide, Maze, Solver, Strategy,
+    Maze, Solver,
     format::{GridOptions, GridReader},
     generate::{Family, Generator},
 };
@@ -24,8 +24,8 @@ fn grid(rows: &[&str]) -> Maze {
 
 /// The strongest open-door bound at the start.
 fn first_bound(maze: &Maze) -> Option<u32> {
-    let (limits, mut watchers) = (Limits::default(), Watchers::default());
-    let job = &mut Job::new(&limits, false, &mut watchers);
+    let (limits, mut plan) = (Limits::default(), Plan::default());
+    let job = &mut Job::new(&mut plan);
     let terrain = Contraction::new(maze, &limits).unwrap();
     let locks = Locks::new(&terrain, &Limits::default()).unwrap();
     let surveyor = Surveyor::new(&terrain, &locks)?;
@@ -79,8 +79,9 @@ fn the_manhattan_distance_leads_straight_across_an_empty_floor() {
     let floors: [&[&str]; 2] =
         [&[".....", "..@..", ".....", "....^"], &["....a", "..@..", "....."]];
     for maze in floors.map(grid) {
-        let answer = Solver::new().strategy(Strategy::AStar(Guide::Manhattan)).solve(&maze);
-        assert_eq!(answer.steps().map(u64::from), Some(answer.stats.expanded));
+        let answer =
+            Solver::with_plan(Plan::default().heuristic("manhattan")).unwrap().solve(&maze);
+        assert_eq!(answer.cost().map(u64::from), Some(answer.stats.expanded));
     }
 }
 
