@@ -63,7 +63,7 @@ impl<C, R: Send> Batch<'_, C, R> {
         let read = || lock(&self.unread).next();
         while let Some((place, case)) = read() {
             if let Some(more) = after_next.take()
-                && Meter::default().vouch_for(ADDRESS_SPACE).is_ok()
+                && Meter::default().probe_allocation(ADDRESS_SPACE).is_ok()
             {
                 // A thread that the system refuses costs only time.
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);

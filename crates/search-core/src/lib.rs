@@ -66,3 +66,5 @@ pub use searcher::{Scratch, Searcher};
 pub use space::{PathCost, StateSpace, Unweighted, Weighted};
 pub use store::{Dense, Hashed};
 pub use survey::{Audit, Distances, Flaw, Settling, ShortestPaths, Uncountable};
+/// The clock of [`Limits::deadline`]: `std::time::Instant`, except on wasm32, where that one panics.
+pub use web_time::Instant;

@@ -148,11 +148,12 @@ impl Meter {
         self.limits.check()
     }
 
-    /// Charges for an allocation that cannot be made to fail gently, and tries it beforehand.
+    /// Charges `bytes` and checks that the allocator has them, before an allocation that would
+    /// abort on failure.
     ///
     /// # Errors
     /// [`Reason::Memory`] if the budget or the allocator refuses.
-    pub fn vouch_for(&mut self, bytes: usize) -> Result<(), Reason> {
+    pub fn probe_allocation(&mut self, bytes: usize) -> Result<(), Reason> {
         self.allocate(bytes, || {
             let mut trial = Vec::<u8>::new();
             let granted = trial.try_reserve_exact(bytes);

@@ -1,6 +1,8 @@
 //! The one driver of every algorithm: it hands out slices of work and watches the limits.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::{
     GaveUp, Halt, InvalidCost, Limits, Observer, Outcome, Progress, Reason, Stats, Verdict,

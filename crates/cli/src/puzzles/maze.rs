@@ -159,7 +159,7 @@ impl Breadth for Maze {
 
     fn explore(&self, census: Census) -> Result<(), Reason> {
         let mut meter = held_by(self, &census.run);
-        meter.vouch_for(self.cell_count())?;
+        meter.probe_allocation(self.cell_count())?;
         let floor = Floor::new(self);
         let Some(walkers) = Walkers::<_, Solo>::new(&floor) else {
             let walkers = team(&floor);

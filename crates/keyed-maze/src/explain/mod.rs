@@ -201,7 +201,7 @@ fn shortest(answer: &Answer) -> Option<u32> {
 fn shortest_without(maze: &Maze, slot: Slot, solver: &mut Solver) -> Option<u32> {
     let limits = solver.limits();
     let mut copy = limits.meter();
-    limits.check().and_then(|()| copy.vouch_for(maze.heap_bytes())).ok()?;
+    limits.check().and_then(|()| copy.probe_allocation(maze.heap_bytes())).ok()?;
     shortest(&solver.solve(&maze.without_keys(slot)))
 }
 

@@ -161,7 +161,7 @@ impl Generator {
             "more cells than copies",
         )?;
         let bytes = BYTES_A_CELL * (self.rows * self.columns) as usize;
-        Meter::default().vouch_for(bytes).or(Err(BuildError::OutOfMemory))?;
+        Meter::default().probe_allocation(bytes).or(Err(BuildError::OutOfMemory))?;
         let maze = match self.family {
             Family::Open => self.scattered(maze, 0.08, 0.02),
             Family::Doors => self.scattered(maze, 0.12, 0.33),

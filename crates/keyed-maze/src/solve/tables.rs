@@ -15,5 +15,5 @@ pub(super) fn table<T>(
 pub(super) fn charge(bytes: usize, meter: &mut Meter) -> Result<(), Reason> {
     /// The allocator is asked beforehand whether it has this much or more.
     const TRIAL_BYTES: usize = 4 << 20;
-    if bytes >= TRIAL_BYTES { meter.vouch_for(bytes) } else { meter.charge(bytes) }
+    if bytes >= TRIAL_BYTES { meter.probe_allocation(bytes) } else { meter.charge(bytes) }
 }

@@ -69,7 +69,7 @@ impl<S, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
         meter: &mut Meter,
     ) -> Result<usize, Reason> {
         if self.ids.is_empty() {
-            meter.vouch_for(self.count.saturating_mul(size_of::<u32>()))?;
+            meter.probe_allocation(self.count.saturating_mul(size_of::<u32>()))?;
             // Zeroed memory is mapped lazily, so a small search touches little of a large table.
             self.ids = vec![0; self.count];
         }
@@ -89,7 +89,8 @@ impl<S, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
     #[inline]
     fn reserve_marks(&mut self, _: &[S], _: usize, meter: &mut Meter) -> Result<usize, Reason> {
         if self.marks.is_empty() {
-            meter.vouch_for(self.count.div_ceil(usize::BITS as usize) * size_of::<usize>())?;
+            meter
+                .probe_allocation(self.count.div_ceil(usize::BITS as usize) * size_of::<usize>())?;
             self.marks =
                 FixedBitSet::with_capacity(self.count.next_multiple_of(usize::BITS as usize));
         }

@@ -2,7 +2,7 @@
 
 mod table;
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use super::{Answer, Method, Number, Numeric, Plan, SolveError, Strategy, StrategyCost};
 use crate::{Goal, Heuristic, Limits, Query, Reason, Scratch, StateSpace, Verdict};
