@@ -3,7 +3,9 @@
 use std::fmt;
 
 use keyed_maze::{Cell, Walk};
+pub(crate) use puzzle_io::draw::Board;
 use search_core::{Outcome, Path, Reason, Stats};
+use search_puzzles::moving_ai::Leg;
 use serde::Serialize;
 
 pub(crate) struct Answer {
@@ -28,19 +30,10 @@ pub(crate) struct Route {
 
 pub(crate) enum Steps {
     /// The name of each move and, if boards were wanted, the board after it or, on a map, the
-    /// row-major cells that the moves lead through.
-    Moves { names: Vec<String>, boards: Vec<Board>, trail: Vec<Cell> },
+    /// moves themselves.
+    Moves { names: Vec<String>, boards: Vec<Board>, legs: Vec<Leg> },
     /// Row-major cells of a map: where each walker starts, and then who steps where.
     Walk { columns: u32, starts: Vec<Cell>, walk: Walk },
-}
-
-/// A small board, row by row: each cell has its piece's name, or is empty, or is `#` for a wall.
-#[derive(Clone)]
-pub(crate) struct Board {
-    pub(crate) columns: usize,
-    pub(crate) cells: Vec<String>,
-    /// The red piece, which is to leave by the right edge.
-    pub(crate) red: Option<&'static str>,
 }
 
 impl Answer {
@@ -74,6 +67,13 @@ impl Answer {
     }
 
     /// The steps of the solution or, failing that, of the best one known.
+    pub(crate) fn moves(&self) -> (&[String], &[Board], &[Leg]) {
+        match self.steps() {
+            Some(Steps::Moves { names, boards, legs }) => (names, boards, legs),
+            _ => Default::default(),
+        }
+    }
+
     pub(crate) fn steps(&self) -> Option<&Steps> {
         match &self.verdict {
             Verdict::Found { route, .. } => route.steps.as_ref(),

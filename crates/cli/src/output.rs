@@ -10,9 +10,10 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anstyle::Style;
+use puzzle_io::draw::Screen;
+pub(crate) use puzzle_io::draw::printable;
 
 use crate::failure::{self, Failure, Status};
-use crate::picture::Screen;
 
 const MOST_BYTES: usize = 32 * 1024;
 const LONGEST_DELAY: Duration = Duration::from_millis(20);
@@ -131,17 +132,4 @@ pub(crate) fn to_stderr(text: &str) {
 pub(crate) fn note(text: &str) {
     const BOLD: Style = Style::new().bold();
     to_stderr(&format!("{BOLD}note{BOLD:#}: {}\n", printable(text)));
-}
-
-/// `text` with everything escaped that would steer a terminal or not show on it.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\t' => shown.push(' '),
-            '"' | '\'' | '\\' => shown.push(character),
-            _ => shown.extend(character.escape_debug()),
-        }
-    }
-    shown
 }

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use puzzle_io::draw::{Boards, Screen, moves_as_text};
 use search_cluster::Agreed;
 use search_core::Limits;
 
@@ -11,7 +12,7 @@ use crate::args::InputArgs;
 use crate::breadth::Breadth;
 use crate::failure::Failure;
 use crate::output;
-use crate::picture::{self, Screen, View};
+use crate::picture::View;
 use crate::progress::Ticker;
 use crate::report::summary;
 use crate::strategy::{Algorithm, Heuristic, Strategy};
@@ -75,19 +76,22 @@ pub(crate) trait Case: Send + Sync {
 
     /// The puzzle and an answer to it, for a terminal. By default, its boards and moves.
     fn text(&self, answer: &Answer, screen: Screen) -> String {
-        picture::boards_as_text(self.board().as_ref(), answer, screen)
+        let (moves, after, _) = answer.moves();
+        let text = |start| Boards { start: &start, moves, after }.text(screen);
+        self.board().map_or_else(|| moves_as_text(moves, screen), text)
     }
 
     /// An SVG picture of the views, if the puzzle has one. By default, the boards of one solution.
     fn svg(&self, views: &[View]) -> Option<String> {
         let view = views.first().filter(|view| view.heat.is_none())?;
-        Some(picture::boards_as_svg(&self.board()?, view))
+        let (moves, after, _) = view.answer.moves();
+        Some(Boards { start: &self.board()?, moves, after }.svg(&view.title, &view.caption))
     }
 
     /// Solves the puzzle and accounts for the answer. By default, with its goal and its moves.
     fn explain(&self, strategy: Strategy, run: &mut Run, _wants_dot: bool) -> Account {
         let answer = self.solve(strategy, run);
-        let moves = picture::moves_as_text(&answer, *output::SCREEN);
+        let moves = moves_as_text(answer.moves().0, *output::SCREEN);
         let text = format!("Goal: {}.\nAnswer: {}.\n{moves}", self.goal(), summary(&answer));
         Account { text, dot: None, gave_up: answer.gave_up().is_some() }
     }

@@ -4,33 +4,6 @@ use std::collections::HashSet;
 
 use crate::{Cell, Direction, Gate, Label, Layout, Maze, Walk};
 
-/// The steps of a walk, borrowed from a [`Walk`] or from the cells that a lone walker steps onto.
-/// The default is no steps.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Steps<'a> {
-    walk: Option<&'a Walk>,
-    lone: &'a [Cell],
-}
-
-impl<'a> From<Option<&'a Walk>> for Steps<'a> {
-    fn from(walk: Option<&'a Walk>) -> Self {
-        Self { walk, lone: &[] }
-    }
-}
-
-impl<'a> From<&'a [Cell]> for Steps<'a> {
-    fn from(lone: &'a [Cell]) -> Self {
-        Self { walk: None, lone }
-    }
-}
-
-impl Steps<'_> {
-    /// Each step, as a walker and the cell stepped onto.
-    pub(crate) fn iter(self) -> impl Iterator<Item = (usize, Cell)> {
-        self.walk.into_iter().flat_map(Walk::steps).chain(self.lone.iter().map(|&cell| (0, cell)))
-    }
-}
-
 /// The first time that a walk stands on a kind of key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -54,9 +27,9 @@ pub(crate) struct Stride {
 }
 
 /// Each step, with the cell that it leaves.
-pub(crate) fn strides(maze: &Maze, steps: Steps) -> impl Iterator<Item = Stride> {
+pub(crate) fn strides(maze: &Maze, walk: &Walk) -> impl Iterator<Item = Stride> {
     let mut at = maze.starts().to_vec();
-    (steps.iter()).map(move |(walker, to)| Stride {
+    walk.steps().map(move |(walker, to)| Stride {
         walker,
         from: std::mem::replace(&mut at[walker], to),
         to,
@@ -72,10 +45,10 @@ impl Stride {
 }
 
 /// The kinds of key that a walk takes, in order.
-pub(crate) fn pickups(maze: &Maze, steps: Steps) -> Vec<Pickup> {
+pub(crate) fn pickups(maze: &Maze, walk: &Walk) -> Vec<Pickup> {
     let starts = maze.starts().iter().enumerate().map(|(walker, &cell)| (0, (walker, cell)));
     let (mut held, mut pickups) = (HashSet::new(), Vec::new());
-    for (after, (walker, cell)) in starts.chain((1..).zip(steps.iter())) {
+    for (after, (walker, cell)) in starts.chain((1..).zip(walk.steps())) {
         let (first, kinds) = (pickups.len(), maze.keys_at(cell).iter());
         let lying = kinds.map(|slot| maze.label(slot)).chain(maze.spare_keys_at(cell));
         let new = lying.filter(|&label| held.insert(label));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use keyed_maze::draw::{self, Panel, Terminal};
+use keyed_maze::draw::{Screen, picture};
 use keyed_maze::explain::{Explanation, Role};
 use keyed_maze::format::{EdgesReader, GridOptions, GridReader};
 use keyed_maze::generate::{Family, Generator};
@@ -63,13 +63,14 @@ fn a_terminal_shows_a_walk_that_doubles_back() {
         .next()
         .unwrap()
         .unwrap();
-    let text = Terminal::new(80).draw(&maze, walk(&maze).as_ref());
+    let text = picture(&maze, walk(&maze).as_ref()).text(Screen::plain(80));
     assert_eq!(text.lines().nth(1), Some("██k9@──────k7D7^ ██"));
     let maze = grid("a..@.A^");
-    let text = Terminal::new(80).draw(&maze, walk(&maze).as_ref());
+    let text = picture(&maze, walk(&maze).as_ref()).text(Screen::plain(80));
     assert_eq!(text.lines().next(), Some("a═════@───A─^"));
     assert!(
-        !text.contains('\x1b') && Terminal::new(80).colour(true).draw(&maze, None).contains('\x1b')
+        !text.contains('\x1b')
+            && picture(&maze, None).text(Screen { width: 80, colour: true }).contains('\x1b')
     );
 }
 
@@ -78,23 +79,23 @@ fn large_mazes_give_bounded_pictures() {
     for (family, rows, columns) in [(Family::Dungeon, 700, 700), (Family::Doors, 1, 200_000)] {
         let maze = Generator::new(family, rows, columns).kinds(4).generate().unwrap();
         let walk = walk(&maze);
-        let text = Terminal::new(100).draw(&maze, walk.as_ref());
+        let text = picture(&maze, walk.as_ref()).text(Screen::plain(100));
         assert!(text.lines().count() < 70 && text.lines().all(|line| line.chars().count() <= 100));
-        assert!(draw::svg(&maze, &[Panel::new("").walk(walk.as_ref())]).len() < 2 << 20);
+        assert!(picture(&maze, walk.as_ref()).svg().len() < 2 << 20);
     }
 }
 
 #[test]
 fn a_legend_lists_only_what_the_maze_has() {
     for (map, legend) in [("@.b", "@ start   b key"), ("@C^", "@ start   ^ exit   C door")] {
-        assert_eq!(Terminal::new(80).draw(&grid(map), None).lines().nth(1), Some(legend));
+        assert_eq!(picture(&grid(map), None).text(Screen::plain(80)).lines().nth(1), Some(legend));
     }
 }
 
 #[test]
 fn marks_in_one_cell_stand_side_by_side() {
     let maze = EdgesReader::new("1 2 0  0  1  1 1 7".as_bytes()).next().unwrap().unwrap();
-    let picture = draw::svg(&maze, &[Panel::new("")]);
+    let picture = picture(&maze, None).svg();
     for x in [9, 27] {
         assert!(picture.contains(&format!(r#"cx="{x}.0" cy="18.0" r="9.0""#)), "{picture}");
     }
@@ -124,7 +125,7 @@ fn an_explanation_keeps_to_the_limits() {
 
 #[test]
 fn titles_stay_text() {
-    let picture = draw::svg(&grid("@^"), &[Panel::new("<a>&\x07")]);
+    let picture = picture(&grid("@^"), None).title("<a>&\x07").svg();
     assert!(picture.contains("&lt;a&gt;&amp;\u{fffd}"));
 }
 
@@ -168,8 +169,8 @@ proptest! {
         prop_assert!(explanation.dot().starts_with("digraph"));
         let walk = walk(&maze);
         for width in [20, 80] {
-            prop_assert!(Terminal::new(width).draw(&maze, walk.as_ref()).contains('@'));
+            prop_assert!(picture(&maze, walk.as_ref()).text(Screen::plain(width)).contains('@'));
         }
-        prop_assert!(!draw::svg(&maze, &[Panel::new("").walk(walk.as_ref()).heat(&[0, 3])]).contains("NaN"));
+        prop_assert!(!picture(&maze, walk.as_ref()).heat(&[0, 3]).svg().contains("NaN"));
     }
 }

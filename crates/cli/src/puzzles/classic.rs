@@ -53,7 +53,7 @@ pub(super) fn steps<M: Display>(
     let names = moves.iter().map(M::to_string).collect();
     let boards =
         if keep == Keep::Boards { moves.iter().map_while(play).collect() } else { Vec::new() };
-    Steps::Moves { names, boards, trail: Vec::new() }
+    Steps::Moves { names, boards, legs: Vec::new() }
 }
 
 pub(super) fn erase<M: Display, C: Into<Cost>>(

@@ -11,7 +11,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::answer::{Answer, Route, Steps, Verdict};
 use crate::breadth::{self, Breadth, Census, Moves};
 use crate::failure::Failure;
-use crate::picture::{Screen, View};
+use crate::picture::{View, grids_as_svg};
 use crate::puzzle::{Account, Case, Cases, Keep, Puzzle, Run};
 use crate::strategy::{Algorithm, Heuristic, Strategy};
 
@@ -132,12 +132,12 @@ impl Case for Maze {
         Some(self)
     }
 
-    fn text(&self, answer: &Answer, screen: Screen) -> String {
-        text(self, &[], answer, screen)
+    fn text(&self, answer: &Answer, screen: draw::Screen) -> String {
+        draw::picture(self, walked(answer)).text(screen)
     }
 
     fn svg(&self, views: &[View]) -> Option<String> {
-        Some(svg(self, &[], views))
+        Some(grids_as_svg(views, |answer| draw::picture(self, walked(answer))))
     }
 
     fn explain(&self, strategy: Strategy, run: &mut Run, wants_dot: bool) -> Account {
@@ -233,26 +233,9 @@ fn steps(maze: &Maze, walk: Walk) -> Steps {
     Steps::Walk { columns: maze.columns(), starts: maze.starts().to_vec(), walk }
 }
 
-/// Draws `maze`, with `water` in the row-major cells for which that holds.
-pub(super) fn text(maze: &Maze, water: &[bool], answer: &Answer, screen: Screen) -> String {
-    draw::Terminal::new(screen.width).colour(screen.colour).water(water).draw(maze, walked(answer))
-}
-
-/// The same as SVG, once for each view.
-pub(super) fn svg(maze: &Maze, water: &[bool], views: &[View]) -> String {
-    let panels = views.iter().map(|view| {
-        let panel = draw::Panel::new(&view.title).caption(&view.caption).water(water);
-        panel.walk(walked(view.answer)).heat(view.heat.as_deref().unwrap_or_default())
-    });
-    draw::svg(maze, &panels.collect::<Vec<_>>())
-}
-
-fn walked(answer: &Answer) -> draw::Steps<'_> {
-    match answer.steps() {
-        Some(Steps::Walk { walk, .. }) => Some(walk).into(),
-        Some(Steps::Moves { trail, .. }) => trail.as_slice().into(),
-        None => draw::Steps::default(),
-    }
+fn walked(answer: &Answer) -> Option<&Walk> {
+    let Steps::Walk { walk, .. } = answer.steps()? else { return None };
+    Some(walk)
 }
 
 fn erase(maze: &Maze, answer: keyed_maze::Answer) -> Answer {

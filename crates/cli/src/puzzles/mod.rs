@@ -1,7 +1,6 @@
 //! The puzzles that the commands know. A new one takes a module and a line in [`PUZZLES`].
 
 mod classic;
-mod map_picture;
 mod maze;
 mod moving_ai;
 mod rush_hour;

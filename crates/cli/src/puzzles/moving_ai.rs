@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use puzzle_io::draw::{Screen, moves_as_text};
 use search_puzzles::moving_ai::{Map, Point, Scenario, Solver, read_scenarios};
 
-use super::{classic, map_picture, maze};
+use super::classic;
 use crate::answer::{Answer, Cost, Steps, Verdict};
 use crate::failure::{Failure, Status};
-use crate::picture::{self, Screen, View};
+use crate::picture::{View, grids_as_svg};
 use crate::puzzle::{Case, Keep, Puzzle, Run};
 use crate::source::open_text;
 use crate::strategy::{Algorithm, Heuristic, Strategy};
@@ -115,31 +116,30 @@ impl Case for Journey {
             solver.solve(*start, *goal, plan)
         });
         let answer = answer.expect("only algorithms that fit are offered");
-        let cells = match &answer.verdict {
+        let kept = match &answer.verdict {
             search_puzzles::Verdict::Found { moves, .. } if run.keep == Keep::Boards => {
-                map_picture::trail(solver.map(), *start, moves)
+                moves.clone()
             }
             _ => Vec::new(),
         };
         let mut answer = classic::erase(answer, run.keep, |_| None);
         if let Verdict::Found { route, .. } = &mut answer.verdict
-            && let Some(Steps::Moves { trail, .. }) = &mut route.steps
+            && let Some(Steps::Moves { legs, .. }) = &mut route.steps
         {
-            *trail = cells;
+            *legs = kept;
         }
         answer
     }
 
     fn text(&self, answer: &Answer, screen: Screen) -> String {
-        let maze = map_picture::as_maze(self.solver.map(), self.start, self.goal);
-        let water = map_picture::water(self.solver.map());
-        let map = maze.map(|maze| maze::text(&maze, &water, answer, screen)).unwrap_or_default();
-        map + &picture::moves_as_text(answer, screen)
+        let (names, _, legs) = answer.moves();
+        self.solver.map().picture(self.start, self.goal, legs).text(screen)
+            + &moves_as_text(names, screen)
     }
 
     fn svg(&self, views: &[View]) -> Option<String> {
-        let maze = map_picture::as_maze(self.solver.map(), self.start, self.goal).ok()?;
-        Some(maze::svg(&maze, &map_picture::water(self.solver.map()), views))
+        let map = self.solver.map();
+        Some(grids_as_svg(views, |answer| map.picture(self.start, self.goal, answer.moves().2)))
     }
 
     fn is_companion(&self, file: &Path) -> bool {

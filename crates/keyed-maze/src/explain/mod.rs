@@ -77,7 +77,7 @@ impl<'m> Explanation<'m> {
     /// What the solver's limits or settings leave open is reported as open.
     pub fn new(maze: &'m Maze, solver: &mut Solver) -> Self {
         let answer = solver.solve(maze);
-        let pickups = found_walk(&answer).map(|walk| itinerary::pickups(maze, Some(walk).into()));
+        let pickups = found_walk(&answer).map(|walk| itinerary::pickups(maze, walk));
         let mut explanation = Self {
             maze,
             answer,
@@ -127,8 +127,11 @@ impl<'m> Explanation<'m> {
         can_be_had.extend(maze.all_keys().iter().map(|s| (maze.label(s), held.contains(s))));
 
         let walk = found_walk(&self.answer);
-        let opened: HashSet<_> =
-            itinerary::strides(maze, walk.into()).filter_map(|s| s.door(maze)).collect();
+        let opened: HashSet<_> = walk
+            .into_iter()
+            .flat_map(|walk| itinerary::strides(maze, walk))
+            .filter_map(|s| s.door(maze))
+            .collect();
         let proven = shortest(&self.answer).filter(|_| walk.is_some());
         let mandatory = |slot: Slot| dispensable >> slot.index() & 1 == 0;
         let role = |(label, can_be_had): (Label, bool)| {

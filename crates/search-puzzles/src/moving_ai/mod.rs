@@ -11,6 +11,7 @@
 //! ```
 
 mod corners;
+mod draw;
 mod landmarks;
 mod map;
 mod octile;
