@@ -24,6 +24,7 @@
 //! | Choose the algorithm at run time, or keep a search in a struct | [`Query::search`], [`BoxedSearch`] |
 //! | Compare strategies, or write a solver with several stages | [`solver`] |
 //! | Go faster | [`Query::dense`], [`Searcher`], [`Heuristic`], [`layered`] |
+//! | Find where a player can get stuck | [`Query::dead_ends`] |
 //! | Test a heuristic | [`Query::check_heuristic`] |
 //!
 //! The feature `petgraph` adds `Query::graph` and `Search::to_graph`, and `rayon` adds threads to
@@ -65,6 +66,8 @@ pub use search::Search;
 pub use searcher::{Scratch, Searcher};
 pub use space::{PathCost, StateSpace, Unweighted, Weighted};
 pub use store::{Dense, Hashed};
-pub use survey::{Audit, Distances, Flaw, Settling, ShortestPaths, Uncountable};
+pub use survey::{
+    Audit, DeadEnds, Distances, Flaw, Settling, ShortestPaths, Soundness, Uncountable,
+};
 /// The clock of [`Limits::deadline`]: `std::time::Instant`, except on wasm32, where that one panics.
 pub use web_time::Instant;

@@ -4,6 +4,7 @@ mod accounts;
 #[cfg(feature = "petgraph")]
 mod adapters;
 mod control;
+mod dead_ends;
 mod faults;
 mod graph;
 mod harness;
