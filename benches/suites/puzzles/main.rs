@@ -6,12 +6,11 @@ mod rush_hour;
 mod tiles;
 
 use search_core::StateSpace;
-use search_puzzles::{Algorithm, Guide, Plan};
+use search_core::solver::Strategy;
+use search_puzzles::Plan;
 
-fn plan(algorithm: Algorithm, guide: Guide) -> Plan<'static> {
-    let mut plan = Plan::default();
-    (plan.algorithm, plan.guide) = (Some(algorithm), guide);
-    plan
+fn plan(strategy: Strategy, heuristic: &'static str) -> Plan<'static> {
+    Plan::default().strategy(strategy).heuristic(heuristic)
 }
 
 /// A seeded source of numbers, each below the bound that it is given.

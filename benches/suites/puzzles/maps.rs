@@ -2,8 +2,9 @@
 
 use benches::{Race, scramble};
 use criterion::Criterion;
+use search_core::solver::Strategy;
 use search_puzzles::{
-    Algorithm, Guide, Plan,
+    Plan,
     moving_ai::{Map, Point, Solver},
 };
 
@@ -81,6 +82,6 @@ fn race_one(criterion: &mut Criterion, name: &str, is_blocked: impl Fn(usize, us
     };
     Race::new(criterion, format!("puzzles/map of {name}, {QUERIES} queries"))
         .ours("default", || ours(Plan::default))
-        .ours("astar on cells", || ours(|| plan(Algorithm::AStar, Guide::Manhattan)))
+        .ours("astar on cells", || ours(|| plan(Strategy::AStar, "manhattan")))
         .peer("pathfinding astar", || queries.iter().map(peer).collect());
 }

@@ -2,8 +2,9 @@
 
 use benches::Race;
 use criterion::Criterion;
+use search_core::solver::Strategy;
 use search_puzzles::{
-    Algorithm, Guide, Plan,
+    Plan,
     rush_hour::{RushHour, Solver},
 };
 
@@ -43,6 +44,6 @@ pub(crate) fn race(criterion: &mut Criterion) {
     };
     Race::new(criterion, format!("puzzles/rush hour, {BOARDS} boards"))
         .ours("default", || ours(Plan::default))
-        .ours("astar", || ours(|| plan(Algorithm::AStar, Guide::Best)))
+        .ours("astar", || ours(|| plan(Strategy::AStar, "best")))
         .peer("pathfinding bfs", || boards.iter().map(peer).collect());
 }

@@ -2,8 +2,9 @@
 
 use benches::Race;
 use criterion::Criterion;
+use search_core::solver::Strategy;
 use search_puzzles::{
-    Algorithm, Guide, Plan,
+    Plan,
     tiles::{Eight, Fifteen, Goal, Solver, Square, Tiles, TwentyFour, Word},
 };
 
@@ -50,6 +51,6 @@ fn race_one<const SIDE: usize, W: Word>(
         format!("puzzles/tiles {SIDE}x{SIDE}, {count} scrambled by {moves} moves"),
     )
     .ours("default", || ours(Plan::default))
-    .ours("idastar manhattan", || ours(|| plan(Algorithm::IdaStar, Guide::Manhattan)))
+    .ours("idastar manhattan", || ours(|| plan(Strategy::IdaStar, "manhattan")))
     .peer("pathfinding astar", || starts.iter().map(peer).collect());
 }

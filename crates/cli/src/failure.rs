@@ -6,17 +6,22 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
+use puzzle_io::draw::printable;
 use puzzle_io::{ParseError, ReadError};
+use search_core::solver::{SolveError, Unfit};
 use unicode_width::UnicodeWidthStr;
-
-use crate::output::{self, printable};
 
 /// The exit statuses above 0. The lowest one that occurs wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
+#[non_exhaustive]
+pub enum Status {
+    /// A file could not be read or written, or a cluster lost a peer.
     Io = 1,
+    /// Bad usage or bad input.
     BadInput = 2,
+    /// A limit ended a case.
     GaveUp = 3,
+    /// `compare` found strategies that disagree.
     Disagreement = 4,
 }
 
@@ -36,7 +41,7 @@ pub(crate) fn exit_code() -> u8 {
 /// An error to show to the user.
 #[derive(Debug)]
 #[must_use]
-pub(crate) struct Failure(Box<Details>);
+pub struct Failure(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
@@ -49,41 +54,42 @@ struct Details {
 }
 
 impl Failure {
-    pub(crate) fn new(status: Status, cause: impl Display) -> Self {
+    /// A failure that leads to `status`.
+    pub fn new(status: Status, cause: impl Display) -> Self {
         let cause = cause.to_string();
         Self(Box::new(Details { status, cause, file: None, line: None, excerpt: None, help: None }))
     }
 
     /// The options make no sense, by themselves or for this puzzle.
-    pub(crate) fn usage(cause: impl Display) -> Self {
+    pub fn usage(cause: impl Display) -> Self {
         Self::new(Status::BadInput, cause)
     }
 
     /// A line of the input is at fault.
-    pub(crate) fn at_line(line: u64, cause: impl Display) -> Self {
+    pub fn at_line(line: u64, cause: impl Display) -> Self {
         Self::usage(cause).on_line(line)
     }
 
     /// Names the line of the input that led to it.
-    pub(crate) fn on_line(mut self, line: u64) -> Self {
+    pub fn on_line(mut self, line: u64) -> Self {
         self.0.line = Some(line);
         self
     }
 
     /// Names the file, unless another one is named already.
-    pub(crate) fn in_file(mut self, file: impl Display) -> Self {
+    pub fn in_file(mut self, file: impl Display) -> Self {
         self.0.file.get_or_insert_with(|| file.to_string());
         self
     }
 
     /// Quotes the line, and points at the bytes `span` of it.
-    pub(crate) fn quoting(mut self, text: String, span: Range<usize>) -> Self {
+    pub fn quoting(mut self, text: String, span: Range<usize>) -> Self {
         self.0.excerpt = Some((text, span)).filter(|(text, _)| !text.is_empty());
         self
     }
 
     /// Says what to try instead.
-    pub(crate) fn help(mut self, help: impl Display) -> Self {
+    pub fn help(mut self, help: impl Display) -> Self {
         self.0.help = Some(help.to_string());
         self
     }
@@ -96,13 +102,12 @@ impl Failure {
         self.0.line
     }
 
-    /// Prints it, and sets the exit status.
-    pub(crate) fn report(self) {
+    /// The message, with styles for a terminal.
+    pub(crate) fn styled(self) -> String {
         const RED: Style = AnsiColor::Red.on_default().bold();
         const BLUE: Style = AnsiColor::BrightBlue.on_default().bold();
         const BOLD: Style = Style::new().bold();
-        let Details { status, cause, file, line, excerpt, help } = *self.0;
-        raise(status);
+        let Details { cause, file, line, excerpt, help, .. } = *self.0;
 
         let number = line.map(|line| line.to_string()).unwrap_or_default();
         let place = match (file, line) {
@@ -127,13 +132,25 @@ impl Failure {
                 printable(&help)
             );
         }
-        output::to_stderr(&text);
+        text
     }
 }
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::new(Status::Io, error)
+    }
+}
+
+impl From<SolveError> for Failure {
+    fn from(error: SolveError) -> Self {
+        Self::usage(error)
+    }
+}
+
+impl From<Unfit> for Failure {
+    fn from(error: Unfit) -> Self {
+        Self::usage(error)
     }
 }
 

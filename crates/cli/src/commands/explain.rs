@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use puzzle_io::draw::printable;
+use search_core::solver::Plan;
 
 use super::study::{Page, StudyArgs};
-use crate::args::StrategyArgs;
+use crate::args::{InputArgs, MethodArgs};
 use crate::failure::{self, Failure, Status};
-use crate::limits::Allowance;
-use crate::output::printable;
-use crate::puzzle::{Keep, Run};
-use crate::strategy::Strategy;
+use crate::output::{SCREEN, with_progress};
+use crate::run::Allowance;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -25,12 +25,12 @@ pub(crate) struct ExplainArgs {
     study: StudyArgs,
 }
 
-pub(super) fn run(args: &ExplainArgs) -> Result<(), Failure> {
+pub(super) fn run(args: &ExplainArgs, input: &InputArgs) -> Result<(), Failure> {
     let allowance = Allowance::new(args.study.limits);
-    let plan = |puzzle: &_| Strategy::choose(StrategyArgs::default(), puzzle);
-    args.study.each_case(args.dot.as_deref(), "\n", plan, |item, wants_dot| {
-        let mut run = Run::new(allowance.start(), Keep::Steps);
-        let account = item.case.explain(item.plan, &mut run, wants_dot);
+    let choose = |format: &_| MethodArgs::default().choose(format);
+    args.study.each_case(input, args.dot.as_deref(), "\n", choose, |item, wants_dot| {
+        let plan = Plan::from(item.choice).limits(allowance.start());
+        let account = with_progress(plan, |plan| item.case.explain(plan, *SCREEN, wants_dot))?;
         if account.gave_up {
             failure::raise(Status::GaveUp);
         }

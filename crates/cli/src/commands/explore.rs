@@ -6,17 +6,15 @@ use std::io::BufWriter;
 use clap::Args;
 use search_cluster::Agreed;
 use search_core::Reason;
+use search_core::solver::Strategy;
 use serde::Serialize;
 
 use crate::args::{InputArgs, LimitArgs, ParallelArgs};
-use crate::breadth::Census;
-use crate::failure::{self, Failure, Status};
-use crate::input::{self, Item, Origin};
-use crate::limits::Allowance;
-use crate::puzzle::{Keep, Run};
-use crate::report::{cause, reason_name};
-use crate::strategy::Algorithm;
-use crate::{cluster, json, output};
+use crate::failure::Failure;
+use crate::input::{self, Item};
+use crate::output::{self, Ticker, json};
+use crate::puzzle::{Census, Origin};
+use crate::run::{Allowance, cluster};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,8 +31,6 @@ pub(crate) struct ExploreArgs {
     /// Write one JSON object a case, with all its layers
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    input: InputArgs,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -62,10 +58,15 @@ struct Record<'a> {
     layers: &'a [u64],
 }
 
-pub(crate) fn run(args: &ExploreArgs) -> Result<(), Failure> {
-    let cases = input::cases(&args.input, |puzzle| {
-        let cause = format!("explore needs moves that all cost one, which {} lacks", puzzle.format);
-        puzzle.algorithms.contains(&Algorithm::Bfs).then_some(()).ok_or(Failure::usage(cause))
+pub(crate) fn run(args: &ExploreArgs, input: &InputArgs) -> Result<(), Failure> {
+    let cases = input::cases(input, None, |format| {
+        let cause = format!("explore needs moves that all cost one, which {} lacks", format.name);
+        format
+            .methods
+            .strategies
+            .contains(&Strategy::Bfs)
+            .then_some(())
+            .ok_or(Failure::usage(cause))
     });
     let (allowance, is_first) = (Allowance::new(args.limits), Cell::new(true));
     let count = |item: &Item<()>, peers: Option<Agreed>| {
@@ -84,11 +85,13 @@ pub(crate) fn run(args: &ExploreArgs) -> Result<(), Failure> {
             }
             depths += u64::from(recorded.is_ok());
         };
-        let mut run = Run::new(limits, Keep::Cost);
-        (run.threads, run.peers) = (args.parallel.threads(), peers);
-        let breadth = item.case.breadth().expect("a puzzle that offers bfs has breadth");
-        let explored = breadth.explore(Census { run, max_depth: args.max_depth, on_layer });
-        Count { origin: item.origin, depths, layers, gave_up: recorded.and(explored).err() }
+        let mut ticker = Ticker::new();
+        let (threads, max_depth) = (args.parallel.threads(), args.max_depth.unwrap_or(u32::MAX));
+        let on_progress = &mut |now: &_| ticker.tick(now);
+        let census = Census { limits, threads, peers, max_depth, on_layer, on_progress };
+        let unfit = || Failure::usage("this puzzle cannot be explored").in_file(item.origin);
+        let explored = item.case.explore(census).ok_or_else(unfit)?;
+        Ok(Count { origin: item.origin, depths, layers, gave_up: recorded.and(explored).err() })
     };
     let print = |count: Count| count.print(args);
 
@@ -98,7 +101,7 @@ pub(crate) fn run(args: &ExploreArgs) -> Result<(), Failure> {
         return cluster::run((hosts, &args.parallel), options, cases, count, print);
     }
     for item in cases {
-        item.map_or_else(Failure::report, |item| print(count(&item, None)));
+        item.and_then(|item| count(&item, None)).map_or_else(output::report, print);
     }
     Ok(())
 }
@@ -112,16 +115,13 @@ impl Count {
                 (None, Some(depth)) if depths > depth.into() => "max-depth",
                 (None, _) => "complete",
             };
-            let (reason, states) = (gave_up.map(reason_name), layers.iter().sum());
+            let (reason, states) = (gave_up.map(Reason::name), layers.iter().sum());
             let record = Record { origin, status, reason, states, layers: &layers };
             json::write_line(BufWriter::new(output::Stdout), &record);
         }
         if let Some(reason) = gave_up {
-            failure::raise(Status::GaveUp);
-            output::note(&format!(
-                "{origin}: gave up, as {}; states from depth {depths} on are not counted",
-                cause(reason)
-            ));
+            let missing = format!("states from depth {depths} on are not counted");
+            output::note_give_up(reason, &format!("{origin}: gave up, as {reason}; {missing}"));
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::args::Cli;
 use crate::failure::Failure;
 use crate::output::Stdout;
 
@@ -20,14 +19,15 @@ pub(crate) struct CompletionsArgs {
     shell: Shell,
 }
 
-pub(super) fn completions(args: &CompletionsArgs) -> Result<(), Failure> {
-    clap_complete::generate(args.shell, &mut Cli::command(), "statespace", &mut Stdout);
+pub(super) fn completions(args: &CompletionsArgs, mut app: Command) -> Result<(), Failure> {
+    let name = app.get_name().to_owned();
+    clap_complete::generate(args.shell, &mut app, name, &mut Stdout);
     Ok(())
 }
 
 /// One page, with a section for each command.
-pub(super) fn man() -> Result<(), Failure> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+pub(super) fn man(app: Command) -> Result<(), Failure> {
+    let mut cli = app.disable_help_subcommand(true);
     cli.build();
     let page = Man::new(cli.clone());
     page.render_title(&mut Stdout)?;
@@ -41,7 +41,8 @@ pub(super) fn man() -> Result<(), Failure> {
     writeln!(Stdout, "{extra}.fi")?;
 
     for command in cli.get_subcommands() {
-        writeln!(Stdout, ".SH \"STATESPACE {}\"", command.get_name().to_uppercase())?;
+        let title = format!("{} {}", cli.get_name(), command.get_name()).to_uppercase();
+        writeln!(Stdout, ".SH \"{title}\"")?;
         let (page, mut text) = (Man::new(command.clone()), Vec::new());
         page.render_synopsis_section(&mut text)?;
         page.render_description_section(&mut text)?;

@@ -3,15 +3,15 @@
 mod compare;
 mod explain;
 mod explore;
-mod generate;
 mod manual;
 mod show;
 mod solve;
 mod study;
 
-use clap::{CommandFactory, Subcommand};
+use clap::Subcommand;
+pub(crate) use solve::{SolveArgs, run as solve};
 
-use crate::args::Cli;
+use crate::args::InputArgs;
 use crate::failure::Failure;
 
 // Deferred, so that a run pays only for the arguments of its own command.
@@ -26,40 +26,31 @@ pub(crate) enum Command {
     Explain(explain::ExplainArgs),
     /// Count the states at each depth, as lines of DEPTH COUNT
     Explore(explore::ExploreArgs),
-    /// Write seeded random mazes
-    Generate(generate::GenerateArgs),
     /// Write completions for a shell
     Completions(manual::CompletionsArgs),
     /// Write the manual page, in roff
     Man,
 }
 
-pub(crate) fn run(cli: &Cli) -> Result<(), Failure> {
-    // Generating has no answers to keep, so Ctrl-C ends it the usual way.
-    if !matches!(cli.command, Some(Command::Generate(_))) {
-        crate::interrupt::install();
-    }
-    match &cli.command {
-        None => solve::run(&cli.solve),
-        Some(Command::Compare(args)) => compare::run(args),
-        Some(Command::Show(args)) => show::run(args),
-        Some(Command::Explain(args)) => explain::run(args),
-        Some(Command::Explore(args)) => explore::run(args),
-        Some(Command::Generate(args)) => generate::run(args),
-        Some(Command::Completions(args)) => manual::completions(args),
-        Some(Command::Man) => manual::man(),
-    }
+/// Whether the command of this `name` takes files and the formats' options.
+pub(crate) fn reads_input(name: &str) -> bool {
+    !matches!(name, "completions" | "man")
 }
 
-/// Advice for a `word` that names no file, if it seems to have been meant as a command.
-pub(crate) fn hint(word: &str) -> Option<String> {
-    let cli = Cli::command();
-    let names = cli.get_subcommands().map(clap::Command::get_name).chain(["solve"]);
-    let distance = |name| (strsim::osa_distance(name, &word.to_lowercase()), name);
-    let (_, name) = names.map(distance).filter(|(edits, name)| 3 * edits <= name.len()).min()?;
-    Some(match name {
-        "solve" => "solving takes no command: statespace FILE".to_owned(),
-        _ if name == word => "a command comes before its options".to_owned(),
-        _ => format!("did you mean the command {name}?"),
-    })
+impl Command {
+    /// `app` defines the whole command line.
+    pub(crate) fn run(
+        &self,
+        input: impl FnOnce() -> InputArgs,
+        app: impl FnOnce() -> clap::Command,
+    ) -> Result<(), Failure> {
+        match self {
+            Self::Compare(args) => compare::run(args, &input()),
+            Self::Show(args) => show::run(args, &input()),
+            Self::Explain(args) => explain::run(args, &input()),
+            Self::Explore(args) => explore::run(args, &input()),
+            Self::Completions(args) => manual::completions(args, app()),
+            Self::Man => manual::man(app()),
+        }
+    }
 }

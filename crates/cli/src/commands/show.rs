@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use puzzle_io::draw::printable;
+use search_core::solver::Plan;
 
 use super::study::{Page, StudyArgs};
-use crate::args::StrategyArgs;
+use crate::args::{InputArgs, MethodArgs};
 use crate::failure::{self, Failure, Status};
-use crate::limits::Allowance;
-use crate::output::{SCREEN, printable};
-use crate::picture::View;
-use crate::puzzle::{Keep, Run};
-use crate::report::summary;
-use crate::strategy::Strategy;
+use crate::output::{SCREEN, with_progress};
+use crate::puzzle::View;
+use crate::run::Allowance;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -27,20 +26,22 @@ pub(crate) struct ShowArgs {
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
-    strategy: StrategyArgs,
+    method: MethodArgs,
 }
 
-pub(super) fn run(args: &ShowArgs) -> Result<(), Failure> {
+pub(super) fn run(args: &ShowArgs, input: &InputArgs) -> Result<(), Failure> {
     let allowance = Allowance::new(args.study.limits);
-    let plan = |puzzle: &_| Strategy::choose(args.strategy, puzzle);
-    args.study.each_case(args.svg.as_deref(), "\n", plan, |item, wants_svg| {
-        let answer = item.case.solve(item.plan, &mut Run::new(allowance.start(), Keep::Boards));
+    let choose = |format: &_| args.method.choose(format);
+    args.study.each_case(input, args.svg.as_deref(), "\n", choose, |item, wants_svg| {
+        let plan = Plan::from(item.choice).limits(allowance.start());
+        let answer = with_progress(plan, |plan| item.case.solve(plan))?;
         if answer.gave_up().is_some() {
             failure::raise(Status::GaveUp);
         }
-        let (title, caption) = (printable(&item.origin.to_string()), summary(&answer));
-        let text = format!("{title}: {caption}\n{}", item.case.text(&answer, *SCREEN));
-        let view = View { title, caption, answer: &answer, heat: None };
+        let (title, caption) = (printable(&item.origin.to_string()), answer.verdict.to_string());
+        let route = answer.route.as_deref();
+        let text = format!("{title}: {caption}\n{}", item.case.text(route, *SCREEN));
+        let view = View { title, caption, route, heat: None };
         let none = || Failure::usage("this puzzle has no picture for --svg");
         let file = wants_svg.then(|| item.case.svg(&[view]).ok_or_else(none)).transpose()?;
         Ok(Page { text, file })

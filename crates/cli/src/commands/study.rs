@@ -8,14 +8,12 @@ use clap::Args;
 use crate::args::{InputArgs, LimitArgs};
 use crate::failure::Failure;
 use crate::input::{self, Item};
-use crate::puzzle::Puzzle;
-use crate::save::{is_stdout, save};
-use crate::{interrupt, output, source};
+use crate::output::{self, is_stdout, save};
+use crate::puzzle::Format;
+use crate::system::interrupt;
 
 #[derive(Args)]
 pub(super) struct StudyArgs {
-    #[command(flatten)]
-    input: InputArgs,
     /// Take only case N of each file, counted from 1
     #[arg(long, value_name = "N")]
     case: Option<NonZero<u64>>,
@@ -35,9 +33,10 @@ impl StudyArgs {
     /// the file `out`, which `study` is told. If that is `-`, it is all that is printed.
     pub(super) fn each_case<T: Clone + Send>(
         &self,
+        input: &InputArgs,
         out: Option<&Path>,
         between: &str,
-        plan: impl Fn(&Puzzle) -> Result<T, Failure> + Send,
+        choose: impl Fn(&Format) -> Result<T, Failure> + Send,
         mut study: impl FnMut(&Item<T>, bool) -> Result<Page, Failure>,
     ) -> Result<(), Failure> {
         let at_stake = out.filter(|&out| out != "-" && out.is_file());
@@ -47,13 +46,13 @@ impl StudyArgs {
                 .help("name another file for the output")),
             None => Ok(()),
         };
-        spare(&|out| source::includes(&self.input, out))?;
+        spare(&|out| input::includes(input, out))?;
         let (to_stdout, mut studied) = (out.is_some_and(is_stdout), 0);
-        for item in input::chosen_cases(&self.input, self.case, plan) {
+        for item in input::cases(input, self.case, choose) {
             let item = match item {
                 Ok(item) => item,
                 Err(failure) => {
-                    failure.report();
+                    output::report(failure);
                     continue;
                 }
             };

@@ -1,10 +1,11 @@
-//! What the limits need from the operating system.
+//! What the commands need from the operating system: free memory, the allocator and Ctrl-C.
 
 mod calls;
+pub(crate) mod interrupt;
 #[cfg(target_os = "linux")]
 mod linux;
 
-pub(crate) use calls::{ignores_ctrl_c, unmap_freed_blocks_from};
+pub(crate) use calls::unmap_freed_blocks_from;
 
 /// The bytes that this process can still take, from the machine and from its container.
 #[cfg(target_os = "linux")]

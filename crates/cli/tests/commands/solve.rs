@@ -59,7 +59,7 @@ fn options_that_do_not_fit_are_refused() {
     assert!(!run("maze", "").err.contains("help"));
     run("--timeout 1e30", "@a").gives(2, "").says("0 to 100 years");
     run("--weight 1e300", "@a").gives(0, "1\n").says("weight 1e300)");
-    run("--format tiles --goal exit", "").gives(2, "").says("takes --goal blank-first or");
+    run("--format tiles --goal exit", "").gives(2, "").says("add --goal blank-last");
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn each_answer_comes_before_the_next_case_is_sent() {
 
 #[test]
 fn mistyped_edges_are_not_taken_for_a_grid() {
-    run("", "2,2,0\n0\n0\n").gives(2, "").says("spaces part the numbers");
+    run("", "2,2,0\n0\n0\n").gives(2, "").says("numbers are separated by spaces");
     run("", "2 2 x\n0\n0\n").gives(2, "").says("expected the number of kinds of door");
     run("", "# a maze\n2 2 0\n0\n0\n").gives(2, "").says(":1: expected the number of rows");
     run("", "```text\n2 2 0\n0\n0\n```\n\n```\n1 2 0 0 0\n```").gives(0, "2\n1\n");

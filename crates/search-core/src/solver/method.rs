@@ -46,7 +46,7 @@ impl Methods {
     /// heuristic than the default implies A* where the default strategy is blind.
     ///
     /// # Errors
-    /// If the strategy is not offered, or is informed and the heuristic is not.
+    /// If the strategy is not offered, or the heuristic is not.
     pub fn choose(
         &self,
         strategy: Option<Strategy>,
@@ -61,14 +61,13 @@ impl Methods {
             return Err(Unfit::Strategy(strategy));
         }
         let heuristic = match heuristic {
-            _ if !strategy.is_informed() => None,
             None => default,
             Some(name) => {
                 let offered = self.heuristics.iter().find(|&&offered| offered == name);
                 Some(*offered.ok_or_else(|| Unfit::Heuristic(name.to_owned()))?)
             }
         };
-        Ok(Method { strategy, heuristic })
+        Ok(Method { strategy, heuristic: heuristic.filter(|_| strategy.is_informed()) })
     }
 
     /// The methods to compare: each of `strategies`, or all if it is empty, with each of

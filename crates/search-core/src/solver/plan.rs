@@ -93,6 +93,29 @@ impl<'a> Plan<'a> {
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
+
+    /// Calls `on_progress`, which may live less long than the plan's other borrows.
+    #[must_use]
+    pub fn on_progress<'b>(self, on_progress: OnProgress<'b>) -> Plan<'b>
+    where
+        'a: 'b,
+    {
+        let Self { strategy, heuristic, limits, threads, keep_path, from_scratch, spent, .. } =
+            self;
+        let (on_progress, on_expansion) =
+            (Some(on_progress), self.on_expansion.map(|own| own as _));
+        Plan {
+            strategy,
+            heuristic,
+            limits,
+            threads,
+            keep_path,
+            from_scratch,
+            on_progress,
+            on_expansion,
+            spent,
+        }
+    }
 }
 
 /// For solvers.

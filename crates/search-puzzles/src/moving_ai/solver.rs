@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use search_core::{Dense, Outcome, Query, Searcher};
+use search_core::solver::{Methods, Preprocessing, Strategy, Unfit, View};
+use search_core::{BoxedSearch, Dense, Query, Searcher, Verdict};
 use thread_local::ThreadLocal;
 
 use super::{
@@ -12,38 +13,41 @@ use super::{
     map::{Cells, Terrain},
     octile::{Scale, route},
 };
-use crate::{Algorithm, Answer, Guide, Plan, Unfit, Verdict, investment::Investment, plan::View};
+use crate::{Answer, Plan, VALID_COSTS};
 
-type Route = Answer<Leg, f64>;
+type Solved = Result<Answer<Leg, f64>, Unfit>;
 
 type Tables<F> = Searcher<u32, u64, Dense<u32, F>>;
 
 /// Answers queries in two searchers of its own, whose type has no name.
-type Worker = Box<dyn FnMut(&Solver, [Point; 2], &mut Plan) -> Route + Send>;
+type Worker = Box<dyn FnMut(&Solver, [Point; 2], &mut Plan) -> Solved + Send>;
 
-/// Finds shortest ways on one map. The fastest algorithm is A*.
+/// Finds shortest ways on one map. The fastest strategy is A*.
 ///
-/// Under [`Guide::Best`] it starts on the cells. As its queries repay them, it builds the graph of
-/// the obstacles' corners, and then distances from landmarks. Keep one solver for many queries.
+/// Under the heuristic `best` it starts on the cells. As its queries repay them, it builds the graph
+/// of the obstacles' corners, and then distances from landmarks. Keep one solver for many queries.
 pub struct Solver {
     map: Map,
     price_of_corners: u64,
-    corners: Investment<Corners>,
-    landmarks: Investment<Landmarks>,
-    /// Each is taken out while in use, so that a watcher may call this solver too.
+    corners: Preprocessing<Corners>,
+    landmarks: Preprocessing<Landmarks>,
+    /// Each is taken out while in use, so that a callback may call this solver too.
     workers: ThreadLocal<Cell<Option<Worker>>>,
 }
 
 impl Solver {
+    /// What it offers. Moves differ in length, which rules out BFS, and hardly two ways are as
+    /// long, which makes IDA* slow. The heuristic `manhattan` is the octile distance.
+    pub const METHODS: Methods = {
+        use Strategy::{AStar, Bidirectional, Dfs, Dijkstra, Greedy};
+        let heuristics = &["best", "manhattan", "none"];
+        Methods { strategies: &[AStar, Dijkstra, Bidirectional, Greedy, Dfs], heuristics }
+    };
+
     /// A solver for `map`. It builds nothing yet.
     pub fn new(map: Map) -> Self {
-        Self {
-            price_of_corners: Corners::price(&map),
-            map,
-            corners: Investment::default(),
-            landmarks: Investment::default(),
-            workers: ThreadLocal::new(),
-        }
+        let (corners, landmarks, workers) = Default::default();
+        Self { price_of_corners: Corners::price(&map), map, corners, landmarks, workers }
     }
 
     /// Its map.
@@ -51,24 +55,18 @@ impl Solver {
         &self.map
     }
 
-    /// A way from `start` to `goal`, and its length: the least, if the plan's algorithm is exact.
+    /// A way from `start` to `goal`, and its length: the least, if the plan's strategy is exact.
     /// There is none from or to a point that is blocked or off the map.
     ///
     /// # Errors
-    /// For BFS, since moves differ in length, and for IDA*, since hardly two ways are as long.
-    pub fn solve(&self, start: Point, goal: Point, mut plan: Plan) -> Result<Route, Unfit> {
-        if let Some(unfit @ (Algorithm::Bfs | Algorithm::IdaStar)) = plan.algorithm {
-            return Err(Unfit(unfit));
-        }
-        let terrain = self.map.terrain(start);
-        if terrain == Terrain::Blocked || terrain != self.map.terrain(goal) {
-            return Ok(Answer::at_once(Verdict::NoPath));
-        }
-        let shelf = self.workers.get_or_default();
-        let mut worker = shelf.take().unwrap_or_else(|| self.worker());
-        let route = worker(self, [start, goal], &mut plan);
-        shelf.set(Some(worker));
-        Ok(route)
+    /// If the plan asks for what is not among the [`METHODS`](Self::METHODS).
+    pub fn solve(&self, start: Point, goal: Point, mut plan: Plan) -> Solved {
+        let kept = self.workers.get_or_default();
+        let mut worker =
+            kept.take().filter(|_| !plan.from_scratch).unwrap_or_else(|| self.worker());
+        let answer = worker(self, [start, goal], &mut plan);
+        kept.set(Some(worker));
+        answer
     }
 
     fn worker(&self) -> Worker {
@@ -77,33 +75,36 @@ impl Solver {
         let searcher = || Searcher::dense(self.map.open().len() + 2, |&state: &u32| state as usize);
         let (mut searcher, mut backward) = (searcher(), searcher());
         Box::new(move |solver, ends, plan| {
-            if plan.guide == Guide::Best && algorithm(plan).is_informed() {
-                solver.by_shortcuts(ends, plan, [&mut searcher, &mut backward])
+            let method = plan.method(&Self::METHODS)?;
+            let [from, to] = ends.map(|end| solver.map.terrain(end));
+            if from == Terrain::Blocked || from != to {
+                Ok(plan.no_path())
+            } else if method.heuristic == Some("best") {
+                solver.by_corners(ends, method.strategy, plan, [&mut searcher, &mut backward])
             } else {
-                solver.by_cells(ends, plan, [&mut searcher, &mut backward])
+                solver.by_cells(ends, method.strategy, plan, [&mut searcher, &mut backward])
             }
         })
     }
 
-    fn by_shortcuts<F: Fn(&u32) -> usize>(
+    fn by_corners<F: Fn(&u32) -> usize>(
         &self,
         ends: [Point; 2],
+        strategy: Strategy,
         plan: &mut Plan,
-        searchers: [&mut Tables<F>; 2],
-    ) -> Route {
-        let ([start, goal], [searcher, backward], map) = (ends, searchers, &self.map);
+        [searcher, backward]: [&mut Tables<F>; 2],
+    ) -> Solved {
+        let ([start, goal], map) = (ends, &self.map);
         if map.is_clear(start, goal) {
-            let (moves, cost) = route(ends.into_iter());
-            return Answer::at_once(Verdict::Found { cost, optimal: true, moves });
+            let (legs, length) = route(ends.into_iter());
+            return Ok(plan.found(length, true, Some(legs)));
         }
         let build = |limits: &_| Corners::build(map, limits);
         self.corners.solve(self.price_of_corners, plan, build, |corners, plan| {
             let Some(corners) = corners else {
-                return self.by_cells(ends, plan, [searcher, backward]);
+                return self.by_cells(ends, strategy, plan, [searcher, backward]);
             };
-            let Some(trip) = &corners.trip(map, start, goal) else {
-                return Answer::at_once(Verdict::NoPath);
-            };
+            let Some(trip) = &corners.trip(map, start, goal) else { return Ok(plan.no_path()) };
             // Twice their work, since they only shorten searches.
             let price = (2 * LANDMARKS * corners.len()) as u64;
             let build = |limits: &_| Landmarks::build(corners, limits);
@@ -114,9 +115,9 @@ impl Solver {
                     bound.as_ref().map_or(direct, |bound| direct.max(bound(state)))
                 };
                 let query = Query::new(trip, trip.start()).goal(|&state| state == trip.goal());
-                let query = query.heuristic(estimate).using(&mut *searcher);
-                let chart = Chart { map, scale: Scale::FINE, point: |state| trip.point(state) };
-                chart.answer(plan.run_best_first(algorithm(plan), query, &chart), "corners")
+                let search = query.heuristic(estimate).using(&mut *searcher).informed(strategy)?;
+                let point = &|state| trip.point(state);
+                Ok(OnMap { space: "corners", map, scale: Scale::FINE, point }.run(search, plan))
             })
         })
     }
@@ -124,68 +125,74 @@ impl Solver {
     fn by_cells<F: Fn(&u32) -> usize>(
         &self,
         [start, goal]: [Point; 2],
+        strategy: Strategy,
         plan: &mut Plan,
-        searchers: [&mut Tables<F>; 2],
-    ) -> Route {
-        let ([searcher, backward], map) = (searchers, &self.map);
-        let mut search = |scale: Scale, plan: &mut Plan| {
+        [searcher, backward]: [&mut Tables<F>; 2],
+    ) -> Solved {
+        let (map, guided) = (&self.map, u64::from(plan.heuristic != Some("none")));
+        let mut search = |scale: Scale| {
             let (cells, target) = (Cells { map, scale }, map.cell(goal));
-            let chart = Chart { map, scale, point: |cell| map.point(cell) };
             let query = Query::new(cells, map.cell(start)).using(&mut *searcher);
-            let is_goal = |&cell: &u32| cell == target;
-            let outcome = match algorithm(plan) {
-                Algorithm::Dijkstra => plan.run(query.goal(is_goal).dijkstra(), &chart),
-                Algorithm::Dfs => plan.run(query.goal(is_goal).dfs(), &chart),
-                Algorithm::Bidirectional => {
-                    let back = Query::new(cells, target).using(&mut *backward);
-                    plan.run(query.bidirectional(back), &chart)
-                }
-                informed => {
-                    let guided = u64::from(plan.guide != Guide::None);
-                    let estimate = |&cell: &u32| guided * scale.cost(map.point(cell).span_to(goal));
-                    plan.run_best_first(informed, query.goal(is_goal).heuristic(estimate), &chart)
-                }
+            let search = if strategy == Strategy::Bidirectional {
+                query.bidirectional(Query::new(cells, target).using(&mut *backward)).boxed()
+            } else {
+                let estimate =
+                    move |&cell: &u32| guided * scale.cost(map.point(cell).span_to(goal));
+                query.goal(move |&cell| cell == target).heuristic(estimate).search(strategy)?
             };
-            chart.answer(outcome, "cells")
+            Ok(OnMap { space: "cells", map, scale, point: &|cell| map.point(cell) }
+                .run(search, plan))
         };
-        let answer = search(Scale::COARSE, plan);
-        match answer.verdict {
-            Verdict::Found { cost, optimal: true, .. } if !Scale::COARSE.settles(cost) => {
-                plan.retry(answer, |plan| search(Scale::FINE, plan))
+        let answer = search(Scale::COARSE)?;
+        match answer.verdict.solution() {
+            Some(found) if found.optimal && !Scale::COARSE.settles(found.cost) => {
+                search(Scale::FINE)
             }
-            _ => answer,
+            _ => Ok(answer),
         }
     }
 }
 
-fn algorithm(plan: &Plan) -> Algorithm {
-    plan.algorithm.unwrap_or(Algorithm::AStar)
-}
-
 /// What a space's states and costs mean on the map.
-struct Chart<'m, F> {
+struct OnMap<'m> {
+    space: &'static str,
     map: &'m Map,
     scale: Scale,
-    point: F,
+    point: &'m dyn Fn(u32) -> Point,
 }
 
-impl<F: Fn(u32) -> Point> Chart<'_, F> {
-    fn answer(&self, outcome: Outcome<u32, u64>, searched: &'static str) -> Route {
-        Answer::new(
-            outcome,
-            searched,
-            |path| route(path.iter().map(|&state| (self.point)(state))),
-            |bound| self.scale.least_length(bound),
-        )
+impl OnMap<'_> {
+    /// Runs `search`. The length of a solution is summed from its moves, not from rounded costs.
+    fn run(&self, search: BoxedSearch<u32, u64>, plan: &mut Plan) -> Answer<Leg, f64> {
+        let mut length = 0.0;
+        let mut answer = plan.run(search, self).expect(VALID_COSTS).map_route(|path| {
+            let legs;
+            (legs, length) = route(path.iter().map(|&state| (self.point)(state)));
+            legs
+        });
+        match &mut answer.verdict {
+            Verdict::Found(found) => found.cost = length,
+            Verdict::GaveUp(gave_up) => {
+                gave_up.best_known.iter_mut().for_each(|best| best.cost = length);
+            }
+            Verdict::NoPath => {}
+        }
+        answer
     }
 }
 
-impl<F: Fn(u32) -> Point> View<u32, u64> for &Chart<'_, F> {
+impl View<u32, u64> for OnMap<'_> {
+    type Cost = f64;
+
+    fn space(&self) -> &'static str {
+        self.space
+    }
+
     fn cost(&self, cost: u64) -> f64 {
         self.scale.least_length(cost)
     }
 
-    fn cell(&self, &state: &u32) -> Option<u32> {
-        Some(self.map.cell((self.point)(state)))
+    fn cells(&self, &state: &u32, emit: &mut dyn FnMut(u32)) {
+        emit(self.map.cell((self.point)(state)));
     }
 }

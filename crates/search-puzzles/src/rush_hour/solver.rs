@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 
+use search_core::solver::{Methods, Strategy, Unfit};
 use search_core::{Query, Searcher};
 use thread_local::ThreadLocal;
 
 use super::{RushHour, Slide};
-use crate::{Algorithm, Answer, Guide, Plan, Unfit, plan::Moves};
+use crate::{Answer, Plan, VALID_COSTS};
 
 /// Boxed, to be cheap to move and off the cache lines of another thread's.
 type Tables = Box<Searcher<u64, u32>>;
@@ -19,33 +20,33 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// The fewest moves that free the red car, if the plan's algorithm is exact.
+    /// What it offers. The goal is no single board, which rules out bidirectional search, and
+    /// IDA* would try every order of the same slides. The heuristic `best` counts the red car and
+    /// the vehicles in its way, and `manhattan` the red car alone.
+    pub const METHODS: Methods = {
+        use Strategy::{AStar, Bfs, Dfs, Dijkstra, Greedy};
+        let heuristics = &["best", "manhattan", "none"];
+        Methods { strategies: &[Bfs, AStar, Dijkstra, Greedy, Dfs], heuristics }
+    };
+
+    /// The fewest moves that free the red car, if the plan's strategy is exact.
     ///
     /// # Errors
-    /// For bidirectional search, since the goal is no single board, and for IDA*, which would
-    /// try every order of the same slides.
+    /// If the plan asks for what is not among the [`METHODS`](Self::METHODS).
     pub fn solve(&self, board: &RushHour, mut plan: Plan) -> Result<Answer<Slide>, Unfit> {
-        let highest = match plan.guide {
-            Guide::Best => u32::MAX,
-            Guide::Manhattan => 1,
-            Guide::None => 0,
+        let method = plan.method(&Self::METHODS)?;
+        let highest = match method.heuristic {
+            Some("best") => u32::MAX,
+            Some("manhattan") => 1,
+            _ => 0,
         };
-        let shelf = self.searchers.get_or_default();
-        let mut searcher = shelf.take().unwrap_or_default();
+        let kept = self.searchers.get_or_default();
+        let mut searcher = kept.take().filter(|_| !plan.from_scratch).unwrap_or_default();
         let query = Query::new(board, board.start()).goal(board.is_solved()).using(&mut *searcher);
-        let outcome = match plan.algorithm.unwrap_or(Algorithm::Bfs) {
-            Algorithm::Bfs => plan.run(query.bfs(), Moves),
-            Algorithm::Dijkstra => plan.run(query.dijkstra(), Moves),
-            Algorithm::Dfs => plan.run(query.dfs(), Moves),
-            unfit @ (Algorithm::Bidirectional | Algorithm::IdaStar) => {
-                return Err(Unfit(unfit));
-            }
-            informed => {
-                let query = query.heuristic(|&state| board.blockers(state).min(highest));
-                plan.run_best_first(informed, query, Moves)
-            }
-        };
-        shelf.set(Some(searcher));
-        Ok(Answer::counted(outcome, "boards", board))
+        let query = query.heuristic(|&state| board.blockers(state).min(highest));
+        let search = query.keep_path(plan.keep_path).search(method.strategy)?;
+        let answer = plan.run(search, &"boards").expect(VALID_COSTS);
+        kept.set(Some(searcher));
+        Ok(answer.map_route(|path| path.moves(board)))
     }
 }

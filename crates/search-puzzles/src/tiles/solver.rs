@@ -5,16 +5,17 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use search_core::{Heuristic, Query, StateSpace, Unit};
+use search_core::solver::{Method, Methods, Preprocessing, Strategy, Unfit};
+use search_core::{BoxedSearch, Query};
 
 use super::{
     Board, Goal, Manhattan, Shape, Slide, Tiles, Word, databases::Databases, partition::Partition,
 };
-use crate::{Algorithm, Answer, Guide, Plan, Verdict, investment::Investment, plan::Moves};
+use crate::{Answer, Plan, VALID_COSTS};
 
-/// Solves boards of every shape, by any [`Algorithm`]. The fastest is IDA*.
+/// Solves boards of every shape. The fastest strategy is IDA*.
 ///
-/// Under [`Guide::Best`] it starts with the Manhattan distance, and builds ever larger pattern
+/// Under the heuristic `best` it starts with the Manhattan distance, and builds ever larger pattern
 /// databases as its boards prove hard enough to repay them. Keep one solver for many boards.
 pub struct Solver {
     goal: Goal,
@@ -30,15 +31,29 @@ impl Solver {
         Self { goal, small: Mutex::default(), large: Mutex::default() }
     }
 
-    /// The fewest moves that solve `board`, if the plan's algorithm is exact.
+    /// What it offers.
+    pub const METHODS: Methods = {
+        use Strategy::{AStar, Bfs, Bidirectional, Dfs, Dijkstra, Greedy, IdaStar};
+        let strategies = &[IdaStar, AStar, Bidirectional, Bfs, Dijkstra, Greedy, Dfs];
+        Methods { strategies, heuristics: &["best", "manhattan", "none"] }
+    };
+
+    /// The fewest moves that solve `board`, if the plan's strategy is exact.
+    ///
+    /// # Panics
+    /// If the plan asks for what is not among the [`METHODS`](Self::METHODS). [`Plan::method`]
+    /// tells beforehand.
     pub fn solve(&self, board: &Board, mut plan: Plan) -> Answer<Slide> {
-        if !board.can_reach(self.goal) {
-            Answer::at_once(Verdict::NoPath)
-        } else if board.shape().cells() <= u64::CELLS {
-            self.for_shape(board.shape(), &self.small).solve(board, &mut plan)
-        } else {
-            self.for_shape(board.shape(), &self.large).solve(board, &mut plan)
-        }
+        let answer = plan.method(&Self::METHODS).and_then(|method| {
+            if !board.can_reach(self.goal) {
+                Ok(plan.no_path())
+            } else if board.shape().cells() <= u64::CELLS {
+                self.for_shape(board.shape(), &self.small).solve(board, method, &mut plan)
+            } else {
+                self.for_shape(board.shape(), &self.large).solve(board, method, &mut plan)
+            }
+        });
+        answer.unwrap_or_else(|unfit| panic!("{unfit}"))
     }
 
     fn for_shape<W: Word, const PARTS: usize>(
@@ -57,66 +72,68 @@ struct OneShape<W, const PARTS: usize> {
     puzzle: Tiles<W>,
     manhattan: Manhattan<W>,
     /// From weak to strong.
-    rungs: Vec<(Partition, Investment<Databases<W, PARTS>>)>,
+    partitions: Vec<(Partition, Preprocessing<Databases<W, PARTS>>)>,
 }
+
+type Solved = Result<Answer<Slide>, Unfit>;
 
 impl<W: Word, const PARTS: usize> OneShape<W, PARTS> {
     fn new(goal: &Board) -> Self {
         let puzzle = Tiles::towards(goal);
-        let rungs = Partition::all(goal).into_iter().map(|rung| (rung, Investment::default()));
-        Self { puzzle, manhattan: puzzle.manhattan(), rungs: rungs.collect() }
+        let partitions = Partition::all(goal).into_iter().map(|one| (one, Default::default()));
+        Self { puzzle, manhattan: puzzle.manhattan(), partitions: partitions.collect() }
     }
 
-    fn solve(&self, board: &Board, plan: &mut Plan) -> Answer<Slide> {
+    fn solve(&self, board: &Board, method: Method, plan: &mut Plan) -> Solved {
         let (puzzle, start) = (self.puzzle, self.puzzle.state(board));
-        let query = Query::new(puzzle, start).goal(puzzle.is_solved());
-        let outcome = match (plan.algorithm, plan.guide) {
-            (Some(Algorithm::Bfs), _) => plan.run(query.bfs(), Moves),
-            (Some(Algorithm::Dijkstra), _) => plan.run(query.dijkstra(), Moves),
-            (Some(Algorithm::Dfs), _) => plan.run(query.dfs(), Moves),
-            (Some(Algorithm::Bidirectional), _) => {
-                let backward = Query::new(puzzle, puzzle.solved());
-                plan.run(Query::new(puzzle, start).bidirectional(backward), Moves)
+        let query = Query::new(puzzle, start).keep_path(plan.keep_path);
+        let search = match (method.strategy, method.heuristic) {
+            (strategy, Some("best")) => {
+                return self.by_databases(&self.partitions, start, strategy, plan);
             }
-            (_, Guide::None) => run_informed(plan, query),
-            (_, Guide::Manhattan) => return self.climb(0, start, plan),
-            (_, Guide::Best) => return self.climb(self.rungs.len(), start, plan),
+            (strategy, Some("manhattan")) => return self.by_databases(&[], start, strategy, plan),
+            // Without a path, a search by layers holds only the last three.
+            (Strategy::Bfs, _) if plan.is_parallel() || !plan.keep_path => {
+                let query = query.goal(puzzle.is_solved());
+                let answer = plan.run_layered(query, |search| search.reversible(true), &"boards");
+                return Ok(answer.map_route(|path| path.moves(&puzzle)));
+            }
+            (Strategy::Bidirectional, _) => {
+                query.bidirectional(Query::new(puzzle, puzzle.solved())).boxed()
+            }
+            (strategy, _) => query.goal(puzzle.is_solved()).search(strategy)?,
         };
-        Answer::counted(outcome, "boards", &puzzle)
+        Ok(self.run(search, plan))
     }
 
-    /// Solves with the best of the lowest `rungs` that is repaid, or else by Manhattan distance.
-    fn climb(&self, rungs: usize, start: W, plan: &mut Plan) -> Answer<Slide> {
-        let (puzzle, solved) = (self.puzzle, self.puzzle.solved());
-        let Some(top) = rungs.checked_sub(1) else {
-            let query = Query::new(puzzle, start).goal(puzzle.is_solved());
-            let outcome = run_informed(plan, query.guided_by(self.manhattan.clone()));
-            return Answer::counted(outcome, "boards", &puzzle);
+    /// Solves with the strongest of `partitions` that is worth building, or by Manhattan distance.
+    fn by_databases(
+        &self,
+        partitions: &[(Partition, Preprocessing<Databases<W, PARTS>>)],
+        start: W,
+        strategy: Strategy,
+        plan: &mut Plan,
+    ) -> Solved {
+        let (puzzle, solved, threads) = (self.puzzle, self.puzzle.solved(), plan.threads);
+        let Some(((partition, tables), weaker)) = partitions.split_last() else {
+            let query =
+                Query::new(puzzle, start).goal(puzzle.is_solved()).keep_path(plan.keep_path);
+            return Ok(self.run(query.guided_by(self.manhattan.clone()).informed(strategy)?, plan));
         };
-        let (partition, investment) = &self.rungs[top];
-        let threads = plan.threads;
         let build = |limits: &_| Databases::build(puzzle, partition, limits, threads);
-        investment.solve(partition.price(puzzle.shape()), plan, build, |databases, plan| {
-            let Some(databases) = databases else { return self.climb(top, start, plan) };
-            let query = Query::new(databases, databases.track(start));
+        tables.solve(partition.price(puzzle.shape()), plan, build, |databases, plan| {
+            let Some(databases) = databases else {
+                return self.by_databases(weaker, start, strategy, plan);
+            };
+            let query = Query::new(databases, databases.track(start)).keep_path(plan.keep_path);
             let query =
                 query.goal(|state| state.board == solved).heuristic(|state| state.estimate());
-            Answer::counted(run_informed(plan, query), "patterns", databases)
+            let answer = plan.run(query.informed(strategy)?, &"patterns").expect(VALID_COSTS);
+            Ok(answer.map_route(|path| path.moves(databases)))
         })
     }
-}
 
-fn run_informed<P, G, H>(
-    plan: &mut Plan,
-    query: Query<P, G, H>,
-) -> search_core::Outcome<P::State, u32>
-where
-    P: StateSpace<Cost = Unit>,
-    G: search_core::Goal<P::State>,
-    H: Heuristic<P>,
-{
-    match plan.algorithm {
-        None | Some(Algorithm::IdaStar) => plan.run(query.idastar(), Moves),
-        Some(algorithm) => plan.run_best_first(algorithm, query, Moves),
+    fn run(&self, search: BoxedSearch<W, u32>, plan: &mut Plan) -> Answer<Slide> {
+        plan.run(search, &"boards").expect(VALID_COSTS).map_route(|path| path.moves(&self.puzzle))
     }
 }

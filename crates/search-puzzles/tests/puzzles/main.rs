@@ -10,29 +10,26 @@ use std::{
     hash::Hash,
 };
 
-use search_puzzles::{Algorithm, Answer, Guide, Plan, Verdict};
+use search_core::{Verdict, solver::Strategy};
+use search_puzzles::{Answer, Plan};
 
-fn plan(algorithm: Algorithm, guide: Guide) -> Plan<'static> {
-    let mut plan = Plan::default();
-    (plan.algorithm, plan.guide) = (Some(algorithm), guide);
-    plan
+fn plan(strategy: Strategy, heuristic: &'static str) -> Plan<'static> {
+    Plan::default().strategy(strategy).heuristic(heuristic)
 }
 
-/// Each algorithm that fits every puzzle, and those of `more`, with each guide.
-fn plans(more: &[Algorithm]) -> impl Iterator<Item = Plan<'static>> {
-    use Algorithm::{AStar, Dfs, Dijkstra, Greedy, WeightedAStar};
+/// Each strategy that fits every puzzle, and those of `more`, with each heuristic.
+fn plans(more: &[Strategy]) -> impl Iterator<Item = Plan<'static>> {
+    use Strategy::{AStar, Dfs, Dijkstra, Greedy, WeightedAStar};
     let informed = [AStar, WeightedAStar(2.0), Greedy].into_iter();
-    let guides = [Guide::Best, Guide::Manhattan, Guide::None];
+    let heuristics = ["best", "manhattan", "none"];
     let others = [Dijkstra, Dfs].into_iter().chain(more.iter().copied());
-    let guided = informed.flat_map(move |algorithm| guides.map(|guide| plan(algorithm, guide)));
-    guided.chain(others.map(|algorithm| plan(algorithm, Guide::Best)))
+    let guided =
+        informed.flat_map(move |strategy| heuristics.map(|heuristic| plan(strategy, heuristic)));
+    guided.chain(others.map(|strategy| plan(strategy, "best")))
 }
 
 fn is_exact(plan: &Plan) -> bool {
-    !matches!(
-        plan.algorithm,
-        Some(Algorithm::WeightedAStar(_) | Algorithm::Greedy | Algorithm::Dfs)
-    )
+    plan.strategy.is_none_or(Strategy::is_exact)
 }
 
 /// Holds `answer` to the `least` cost. `replay` checks its moves, and gives what they cost.
@@ -44,8 +41,9 @@ fn check<M, C: Copy + Into<f64>>(
 ) {
     match (&answer.verdict, least) {
         (Verdict::NoPath, None) => {}
-        (&Verdict::Found { cost, optimal, ref moves, .. }, Some(least)) => {
-            let cost = cost.into();
+        (Verdict::Found(found), Some(least)) => {
+            let (cost, optimal, moves) =
+                (found.cost.into(), found.optimal, answer.moves().unwrap());
             assert!((replay(moves) - cost).abs() < 1e-6);
             assert!(optimal || !exact);
             assert!(cost > least - 1e-6 && (!optimal || cost < least + 1e-6), "{cost} for {least}");

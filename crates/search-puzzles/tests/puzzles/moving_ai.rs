@@ -4,8 +4,9 @@ use std::{
 };
 
 use search_core::{Limits, Reason};
+use search_core::{Verdict, solver::Strategy};
 use search_puzzles::{
-    Algorithm, Guide, Plan, Verdict,
+    Plan,
     moving_ai::{Leg, Map, Point, Solver, read_scenarios},
 };
 
@@ -98,7 +99,7 @@ fn every_plan_agrees_with_plain_relaxation() {
         for _ in 0..6 {
             let start = cell();
             let lengths = grid.lengths(start);
-            for plan in (0..40).map(|_| Plan::default()).chain(plans(&[Algorithm::Bidirectional])) {
+            for plan in (0..40).map(|_| Plan::default()).chain(plans(&[Strategy::Bidirectional])) {
                 let (goal, exact) = (cell(), is_exact(&plan));
                 let answer = solver.solve(point(start), point(goal), plan).unwrap();
                 let least = lengths[goal.1 as usize][goal.0 as usize];
@@ -122,8 +123,9 @@ fn serpent(width: usize, rows: usize) -> Grid {
 #[test]
 fn a_way_too_long_for_the_coarse_costs_is_exact() {
     let solver = serpent(1000, 11).solver();
-    for guide in [Guide::Manhattan, Guide::Best] {
-        let answer = solver.solve(point((0, 0)), point((999, 20)), plan(Algorithm::AStar, guide));
+    for heuristic in ["manhattan", "best"] {
+        let answer =
+            solver.solve(point((0, 0)), point((999, 20)), plan(Strategy::AStar, heuristic));
         assert_eq!(answer.unwrap().cost(), Some(11.0 * 999.0 + 20.0));
     }
 }
@@ -144,7 +146,7 @@ fn a_search_that_gives_up_has_a_true_lower_bound() {
     let mut plan = Plan::default();
     plan.limits = Limits::default().max_expansions(50);
     let answer = serpent(100, 21).solver().solve(point((0, 0)), point((99, 40)), plan).unwrap();
-    let Verdict::GaveUp { reason, lower_bound, .. } = answer.verdict else {
+    let Verdict::GaveUp(search_core::GaveUp { reason, lower_bound, .. }) = answer.verdict else {
         panic!("it is too long")
     };
     assert_eq!((reason, answer.stats.expanded), (Reason::Expansions, 50));

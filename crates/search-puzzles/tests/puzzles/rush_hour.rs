@@ -1,5 +1,6 @@
+use search_core::solver::{Strategy, Unfit};
 use search_puzzles::{
-    Algorithm, Guide, Plan, Unfit,
+    Plan,
     rush_hour::{self, RushHour, Solver},
 };
 
@@ -62,7 +63,7 @@ fn every_plan_agrees_with_a_plain_bfs() {
         let reachable = distances(cells, moves);
         let least = reachable.iter().filter(|(cells, _)| is_solved(cells)).map(|(_, &d)| d).min();
         solvable += usize::from(least.is_some());
-        for plan in plans(&[Algorithm::Bfs]) {
+        for plan in plans(&[Strategy::Bfs]) {
             let exact = is_exact(&plan);
             let answer = solver.solve(&board, plan).unwrap();
             check(&answer, exact, least.map(f64::from), |played| {
@@ -76,10 +77,10 @@ fn every_plan_agrees_with_a_plain_bfs() {
 }
 
 #[test]
-fn an_algorithm_that_does_not_fit_is_refused() {
+fn an_strategy_that_does_not_fit_is_refused() {
     let board = format!("AA{}", ".".repeat(34)).parse().unwrap();
-    let refusal = Solver::default().solve(&board, plan(Algorithm::IdaStar, Guide::Best));
-    assert_eq!(refusal, Err(Unfit(Algorithm::IdaStar)));
+    let refusal = Solver::default().solve(&board, plan(Strategy::IdaStar, "best"));
+    assert_eq!(refusal, Err(Unfit::Strategy(Strategy::IdaStar)));
 }
 
 #[test]
@@ -140,7 +141,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
 fn a_watcher_may_call_the_solver_that_it_watches() {
     let board: RushHour = "ooooBoooooBoAAoECooooECooooFFooooooo".parse().unwrap();
     let (solver, mut inner) = (Solver::default(), None);
-    let mut watcher = |_: &_, _| inner = solver.solve(&board, Plan::default()).unwrap().cost();
+    let mut watcher = |_: &_| inner = solver.solve(&board, Plan::default()).unwrap().cost();
     let mut plan = Plan::default();
     plan.on_progress = Some(&mut watcher);
     assert_eq!(solver.solve(&board, plan).unwrap().cost(), Some(4));

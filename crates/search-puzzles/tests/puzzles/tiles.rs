@@ -1,8 +1,9 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use search_core::{Heuristic, Limits, Reason, StateSpace};
+use search_core::{Verdict, solver::Strategy};
 use search_puzzles::{
-    Algorithm, Answer, Guide, Plan, Verdict,
+    Answer, Plan,
     tiles::{Board, Eight, Fifteen, Goal, Shape, Size, Slide, Solver, Tiles, TwentyFour, Word},
 };
 
@@ -133,7 +134,7 @@ fn every_plan_agrees_with_a_plain_bfs() {
         let (solver, distances) =
             (Solver::new(goal), distances(goal.board(shape).unwrap(), neighbours));
         let defaults = (0..300).map(|_| Plan::default());
-        let others = (0..2).flat_map(|_| plans(&[Algorithm::Bfs, Algorithm::Bidirectional]));
+        let others = (0..2).flat_map(|_| plans(&[Strategy::Bfs, Strategy::Bidirectional]));
         let mut searched = BTreeSet::new();
         for plan in defaults.chain(others) {
             let (board, exact) = (shuffled(shape, &mut random), is_exact(&plan));
@@ -164,7 +165,7 @@ fn pattern_databases_agree_with_manhattan_distance_on_any_thread() {
             let (mut random, mut with_tables) = (fastrand::Rng::with_seed(seed), 0);
             while with_tables < 4 {
                 let board = scrambled(goal.board(shape).unwrap(), moves, &mut random);
-                let least = solver.solve(&board, plan(Algorithm::IdaStar, Guide::Manhattan)).cost();
+                let least = solver.solve(&board, plan(Strategy::IdaStar, "manhattan")).cost();
                 let answer = solver.solve(&board, Plan::default());
                 check_solution(&answer, true, least, &board, goal);
                 with_tables += usize::from(answer.searched == "patterns");
@@ -192,14 +193,15 @@ fn tables_are_built_only_if_they_are_repaid_and_fit_the_limits() {
     for (memory, searched) in [(1 << 30, "patterns"), (100 << 10, "boards")] {
         let answer = solve(&hard, Limits::default().max_expansions(500_000).max_memory(memory));
         assert_eq!((answer.searched, answer.stats.expanded), (searched, 500_000));
-        let Verdict::GaveUp { reason, lower_bound, .. } = answer.verdict else {
+        let Verdict::GaveUp(search_core::GaveUp { reason, lower_bound, .. }) = answer.verdict
+        else {
             panic!("it is too hard")
         };
         assert_eq!(reason, Reason::Expansions);
         assert!((40..=58).contains(&lower_bound));
     }
     let answer = solve(&hard, Limits::default().timeout(Duration::ZERO));
-    assert!(matches!(answer.verdict, Verdict::GaveUp { reason: Reason::Time, .. }));
+    assert_eq!(answer.gave_up(), Some(Reason::Time));
 }
 
 #[test]

@@ -1,0 +1,100 @@
+//! `generate`: seeded random mazes.
+
+use std::io::{BufWriter, Write};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Command, FromArgMatches, ValueEnum, value_parser};
+use keyed_maze::format::{WriteError, write_edges, write_grid};
+use keyed_maze::generate::{Family, Generator};
+use keyed_maze::{Layout, MazeBuilder};
+
+use crate::{ExtraCommand, Failure, Stdout};
+
+pub(super) const GENERATE: ExtraCommand = ExtraCommand {
+    define: || {
+        Command::new("generate")
+            .about("Write seeded random mazes")
+            .defer(GenerateArgs::augment_args)
+    },
+    run: |matches| run(&GenerateArgs::from_arg_matches(matches).map_err(Failure::usage)?),
+};
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  statespace generate dungeon --size 50x50 --keys 10 --count 20 | statespace
+  statespace generate quadrants --size 81x81 --keys 26 | statespace --split-start
+  statespace generate rooms --size 15x47 --keys 4 --seed 2 | statespace show")]
+struct GenerateArgs {
+    /// The shape of the mazes
+    #[arg(value_parser = families())]
+    family: Family,
+    /// Rows and columns
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = size, default_value = "21x21")]
+    size: (u32, u32),
+    /// Kinds of key: up to 64, or 26 in a grid
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    keys: u32,
+    /// Keys of each kind
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    copies: u32,
+    /// The same seed gives the same mazes
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many mazes to write
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// How to write them [default: edges, unless the family is drawn as a grid]
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// Numbers
+    Edges,
+    /// An ASCII map. Walls between cells become cells, which doubles the size and the answer
+    Grid,
+}
+
+fn run(args: &GenerateArgs) -> Result<(), Failure> {
+    let GenerateArgs { family, size: (rows, columns), keys, copies, seed, count, format } = *args;
+    let natural = if family.layout() == Layout::Tiles { Format::Grid } else { Format::Edges };
+    if (natural, format) == (Format::Edges, Some(Format::Grid)) {
+        let doubled = |cells: u32| cells.saturating_mul(2).saturating_sub(1);
+        MazeBuilder::new(doubled(rows), doubled(columns)).map_err(Failure::usage)?;
+    }
+    let mut mazes = Generator::new(family, rows, columns).kinds(keys).copies(copies).seed(seed);
+    let mut out = BufWriter::new(Stdout);
+    for index in 0..count {
+        let maze = mazes.generate().map_err(Failure::usage)?;
+        let written = match format.unwrap_or(natural) {
+            Format::Edges => write_edges(&maze, &mut out),
+            Format::Grid => {
+                if index > 0 {
+                    writeln!(out)?;
+                }
+                write_grid(&maze.to_tiles().map_err(Failure::usage)?, &mut out)
+            }
+        };
+        written.map_err(|error| match error {
+            WriteError::Io(error) => error.into(),
+            unfit => Failure::usage(unfit),
+        })?;
+    }
+    Ok(out.flush()?)
+}
+
+fn families() -> impl TypedValueParser<Value = Family> {
+    let named = |family: &Family| PossibleValue::new(family.name()).help(family.description());
+    PossibleValuesParser::new(Family::ALL.iter().map(named)).try_map(|name| {
+        Family::ALL.iter().copied().find(|family| family.name() == name).ok_or("no such family")
+    })
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let size = text.split_once(['x', 'X', '×']).and_then(|(rows, columns)| {
+        Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
+    });
+    size.ok_or("a size is ROWSxCOLS, as in 50x50")
+}

@@ -1,0 +1,162 @@
+//! One puzzle to solve, and what the commands can ask of it.
+
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+use std::path::Path;
+
+use foldhash::fast::FixedState;
+use puzzle_io::draw::{Board, Boards, Picture, Screen, moves_as_text, side_by_side};
+use search_cluster::Agreed;
+use search_core::Reason;
+use search_core::solver::{self, Number, Numeric, Plan};
+use serde::Serialize;
+
+use super::{Census, Route};
+use crate::failure::Failure;
+
+/// A solver's answer with the puzzle's types erased: see [`erase`].
+pub type Answer = solver::Answer<Box<dyn Route>, Number>;
+
+/// Erases the types of an answer's route and costs.
+pub fn erase(answer: solver::Answer<impl Route, impl Numeric>) -> Answer {
+    answer.map_route(|route| Box::new(route) as _).map_cost(Numeric::to_number)
+}
+
+/// One puzzle to solve. Only [`solve`](Self::solve) is required.
+pub trait Case: Send + Sync {
+    /// Solves by one of the format's methods. It may be called many times, on any thread.
+    ///
+    /// # Errors
+    /// If the case has no answer at all, as when a step has a negative cost.
+    fn solve(&self, plan: Plan) -> Result<Answer, Failure>;
+
+    /// What counts as solved, as a phrase such as "slide the red car to the right edge".
+    fn goal(&self) -> String {
+        "reach a goal state".to_owned()
+    }
+
+    /// Hands its space and its start to `census`, for `explore`. `None` if it has no such space.
+    fn explore(&self, _census: Census) -> Option<Result<(), Reason>> {
+        None
+    }
+
+    /// A [`fingerprint`] of the puzzle and its goal, which the processes of a cluster compare.
+    /// `None` if it cannot be searched by one.
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
+
+    /// Solves together with `peers`, by [`Plan::run_layered`]. By default, each process solves alone.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    fn solve_in_cluster(&self, plan: Plan, _peers: Agreed) -> Result<Answer, Failure> {
+        self.solve(plan)
+    }
+
+    /// Whether `file` is of a kind that the puzzle reads beside the files that it is given.
+    /// No output may overwrite such a file.
+    fn is_companion(&self, _file: &Path) -> bool {
+        false
+    }
+
+    /// For a puzzle on a small board: the start, and the board after each move of `route`, of which
+    /// the first [`Boards::MOST`] are drawn.
+    fn boards(&self, _route: Option<&dyn Route>) -> Vec<Board> {
+        Vec::new()
+    }
+
+    /// For a puzzle on a grid: its picture, with `route`.
+    fn picture<'a>(&'a self, _route: Option<&'a dyn Route>) -> Option<Picture<'a>> {
+        None
+    }
+
+    /// The puzzle and a route, for a terminal. By default, its picture or boards, and its moves.
+    fn text(&self, route: Option<&dyn Route>, screen: Screen) -> String {
+        let moves = &moves(route);
+        if let Some((start, after)) = self.boards(route).split_first() {
+            return Boards { start, moves, after }.text(screen);
+        }
+        let picture = self.picture(route).map(|picture| picture.text(screen));
+        picture.unwrap_or_default() + &moves_as_text(moves, screen)
+    }
+
+    /// The views as SVG, if the puzzle can be drawn. By default, its pictures side by side, or the
+    /// boards of one route.
+    fn svg(&self, views: &[View]) -> Option<String> {
+        if let [View { title, caption, route, heat: None }] = views
+            && let Some((start, after)) = self.boards(*route).split_first()
+        {
+            return Some(Boards { start, moves: &moves(*route), after }.svg(title, caption));
+        }
+        let pictures = views.iter().map(|view| {
+            let picture = self.picture(view.route)?.title(&view.title).caption(&view.caption);
+            Some(picture.heat(view.heat.unwrap_or_default()))
+        });
+        Some(side_by_side("", &pictures.collect::<Option<Vec<_>>>()?))
+    }
+
+    /// Solves the puzzle and explains the answer. By default, with its goal and its moves.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    fn explain(&self, plan: Plan, screen: Screen, _wants_dot: bool) -> Result<Account, Failure> {
+        let answer = self.solve(plan)?;
+        let moves = moves_as_text(&moves(answer.route.as_deref()), screen);
+        let text = format!("Goal: {}.\nAnswer: {}.\n{moves}", self.goal(), answer.verdict);
+        Ok(Account { text, dot: None, gave_up: answer.gave_up().is_some() })
+    }
+}
+
+fn moves(route: Option<&dyn Route>) -> Vec<String> {
+    route.map(<dyn Route>::moves).unwrap_or_default()
+}
+
+/// A hash that is the same in every process.
+pub fn fingerprint(puzzle: impl Hash) -> u64 {
+    FixedState::default().hash_one(puzzle)
+}
+
+/// One answer, to be drawn beside others.
+#[non_exhaustive]
+pub struct View<'a> {
+    /// Its heading.
+    pub title: String,
+    /// A line under that.
+    pub caption: String,
+    /// The route of the solution or of the best known one.
+    pub route: Option<&'a dyn Route>,
+    /// The states expanded in each row-major cell, up to the last that has any.
+    pub heat: Option<&'a [u32]>,
+}
+
+/// An explanation of one case.
+pub struct Account {
+    /// In words.
+    pub text: String,
+    /// As a graph for Graphviz, if that is wanted and the puzzle has one.
+    pub dot: Option<String>,
+    /// Whether a limit cut it short.
+    pub gave_up: bool,
+}
+
+/// Where a case comes from.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Origin {
+    /// As it was given; `-` for standard input.
+    pub(crate) file: &'static str,
+    /// Counted from 1 in each file.
+    pub(crate) case: u64,
+}
+
+impl Origin {
+    pub(crate) fn file_name(self) -> &'static str {
+        if self.file == "-" { "<stdin>" } else { self.file }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, case {}", self.file_name(), self.case)
+    }
+}

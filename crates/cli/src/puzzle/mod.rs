@@ -1,0 +1,12 @@
+//! The one interface through which every command sees every puzzle.
+
+mod case;
+mod census;
+mod format;
+mod route;
+
+pub(crate) use case::Origin;
+pub use case::{Account, Answer, Case, View, erase, fingerprint};
+pub use census::{Census, Moves, Shareable};
+pub use format::{Cases, Detection, Format, FormatOption, Options, Source, cases};
+pub use route::{Cells, Route, Steps};
