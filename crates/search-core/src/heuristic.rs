@@ -38,12 +38,102 @@ pub trait Heuristic<P: StateSpace> {
         self.estimate(state)
     }
 
+    /// Offers IDA* each successor of `state`, whose own estimate is `estimate`. Override it where a
+    /// successor's estimate is cheaper to compute than the successor: most exceed the bound, and
+    /// are then never built. It must offer the same successors as the space, dead ends aside.
+    ///
+    /// ```
+    /// use search_core::{Children, Heuristic, Query, StateSpace, Unit};
+    ///
+    /// struct Lamps;
+    /// impl StateSpace for Lamps {
+    ///     type State = Vec<bool>;
+    ///     type Move = usize;
+    ///     type Cost = Unit;
+    ///     fn successors(&self, lit: &Vec<bool>, mut emit: impl FnMut(usize, Vec<bool>, Unit)) {
+    ///         (0..lit.len()).for_each(|lamp| emit(lamp, toggled(lit, lamp), Unit));
+    ///     }
+    /// }
+    /// # fn toggled(lit: &[bool], lamp: usize) -> Vec<bool> {
+    /// #     lit.iter().enumerate().map(|(i, &on)| on != (i == lamp)).collect()
+    /// # }
+    ///
+    /// struct LitLamps;
+    /// impl Heuristic<Lamps> for LitLamps {
+    ///     fn estimate(&mut self, lit: &Vec<bool>) -> Option<u32> {
+    ///         Some(lit.iter().map(|&on| u32::from(on)).sum())
+    ///     }
+    ///
+    ///     fn expand(&mut self, _: &Lamps, lit: &Vec<bool>, h: u32, to: &mut impl Children<Lamps>) {
+    ///         for (lamp, &on) in lit.iter().enumerate() {
+    ///             to.offer(Unit, if on { h - 1 } else { h + 1 }, || toggled(lit, lamp));
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let query = Query::new(Lamps, vec![true, false, true]).goal(|lit| !lit.contains(&true));
+    /// assert_eq!(query.guided_by(LitLamps).idastar().run()?.cost(), Some(2));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        space: &P,
+        state: &P::State,
+        estimate: PathCost<P>,
+        children: &mut impl Children<P>,
+    ) where
+        Self: Sized,
+    {
+        space.successors(
+            state,
+            #[inline(always)]
+            |step, child, cost| {
+                children.offer_built(
+                    cost,
+                    child,
+                    #[inline(always)]
+                    |child| self.estimate_after(estimate, &step, child),
+                );
+            },
+        );
+    }
+
     /// Whether A* may skip `state`, which it is about to expand at `cost`. The answer stays
     /// shortest if another state that it expanded at no more cost can match each step from here.
     /// It may ask twice about one state, so no state may dominate itself.
     #[inline]
     fn is_dominated(&mut self, _state: &P::State, _cost: PathCost<P>) -> bool {
         false
+    }
+
+    /// Forgets the states that [`is_dominated`](Self::is_dominated) has seen, and returns `true`.
+    ///
+    /// IDA* calls this before each iteration, and uses dominance only if it returns `true`: a state
+    /// from an earlier iteration may not be reached again, so it must not prune another.
+    #[inline]
+    fn reset_dominance(&mut self) -> bool {
+        false
+    }
+}
+
+/// Takes the successors that [`Heuristic::expand`] lists.
+pub trait Children<P: StateSpace> {
+    /// Offers a successor by the `cost` of its move and its `estimate`. Calls `build` only if the
+    /// successor is within the bound.
+    fn offer(&mut self, cost: P::Cost, estimate: PathCost<P>, build: impl FnOnce() -> P::State);
+
+    /// Offers a successor that is built already. An `estimate` of `None` is a dead end.
+    #[inline]
+    fn offer_built(
+        &mut self,
+        cost: P::Cost,
+        state: P::State,
+        estimate: impl FnOnce(&P::State) -> Option<PathCost<P>>,
+    ) {
+        if let Some(estimate) = estimate(&state) {
+            self.offer(cost, estimate, || state);
+        }
     }
 }
 
@@ -63,9 +153,19 @@ impl<P: StateSpace, H: Heuristic<P>> Heuristic<P> for &mut H {
         H::estimate_after(self, before, step, state)
     }
 
+    #[inline(always)]
+    fn expand(&mut self, space: &P, state: &P::State, h: PathCost<P>, to: &mut impl Children<P>) {
+        H::expand(self, space, state, h, to);
+    }
+
     #[inline]
     fn is_dominated(&mut self, state: &P::State, cost: PathCost<P>) -> bool {
         H::is_dominated(self, state, cost)
+    }
+
+    #[inline]
+    fn reset_dominance(&mut self) -> bool {
+        H::reset_dominance(self)
     }
 }
 
@@ -86,9 +186,22 @@ impl<P: StateSpace, H: Heuristic<P>> Heuristic<P> for Option<H> {
         self.as_mut().map_or(Some(Cost::ZERO), |inner| inner.estimate_after(before, step, state))
     }
 
+    #[inline(always)]
+    fn expand(&mut self, space: &P, state: &P::State, h: PathCost<P>, to: &mut impl Children<P>) {
+        match self {
+            Some(inner) => inner.expand(space, state, h, to),
+            None => Blind.expand(space, state, h, to),
+        }
+    }
+
     #[inline]
     fn is_dominated(&mut self, state: &P::State, cost: PathCost<P>) -> bool {
         self.as_mut().is_some_and(|inner| inner.is_dominated(state, cost))
+    }
+
+    #[inline]
+    fn reset_dominance(&mut self) -> bool {
+        self.as_mut().is_some_and(H::reset_dominance)
     }
 }
 

@@ -42,6 +42,8 @@ mod limits;
 mod memory;
 mod observer;
 mod outcome;
+#[cfg(feature = "rayon")]
+mod pool;
 mod query;
 mod queue;
 mod search;
@@ -56,7 +58,7 @@ pub use budget::MemoryBudget;
 pub use cost::{Cost, InvalidCost, Scalable, StepCost, Unit, ZeroOne};
 #[cfg(feature = "petgraph")]
 pub use graph::GraphSpace;
-pub use heuristic::{Blind, Heuristic, HeuristicFn};
+pub use heuristic::{Blind, Children, Heuristic, HeuristicFn};
 pub use limits::Limits;
 pub use memory::Meter;
 pub use observer::{Observer, Progress};

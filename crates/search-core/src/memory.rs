@@ -194,6 +194,14 @@ impl Meter {
         self.held -= bytes;
     }
 
+    pub(crate) fn held(&self) -> usize {
+        self.held
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
     /// Moves what is held over to the budget of `limits`.
     pub(crate) fn set_limits(&mut self, limits: &Limits) {
         let held = self.held;

@@ -152,7 +152,9 @@ impl<A: Algorithm> Search<A> {
     }
 
     fn stats(&self) -> Stats {
-        Stats { peak_bytes: self.work.meter.peak(), ..self.work.stats }
+        // A search on threads has more meters, and puts their total in its statistics.
+        let Work { stats, meter, .. } = &self.work;
+        Stats { peak_bytes: meter.peak().max(stats.peak_bytes), ..*stats }
     }
 
     fn drive<O: Observer<A::State, A::Cost>>(

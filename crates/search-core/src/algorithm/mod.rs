@@ -20,6 +20,8 @@ pub use bidirectional::Bidirectional;
 pub use boxed::{BoxedSearch, DynAlgorithm, SendSearch};
 pub use breadth_first::BreadthFirst;
 pub use deepening::Deepening;
+#[cfg(feature = "rayon")]
+pub use deepening::Threads;
 pub(crate) use node::Node;
 pub(crate) use sealed::{Order, Work};
 

@@ -6,9 +6,9 @@ use foldhash::fast::FixedState;
 
 use crate::{Meter, Reason, store::NO_ID};
 
-/// Chains for each state that the trail has room for. Nearly all stay empty, so that the test for
+/// Chains for each state that the path has room for. Nearly all stay empty, so that the test for
 /// a cycle is one load and one well-predicted branch.
-const CHAINS_A_STATE: usize = 16;
+const CHAINS_PER_STATE: usize = 16;
 
 /// The place of one depth's state in the hash chains.
 struct Link {
@@ -19,7 +19,7 @@ struct Link {
 
 /// The last state at each depth. Backing up erases nothing, so it costs nothing: the caller says
 /// how deep it stands, and deeper states do not count.
-pub(super) struct Trail<S> {
+pub(super) struct CurrentPath<S> {
     states: Vec<S>,
     /// The least depth that was stepped on since `links` and `shared` were brought up to date.
     changed_from: usize,
@@ -27,15 +27,15 @@ pub(super) struct Trail<S> {
     links: Vec<Link>,
     /// For each chain, the depth of its deepest state, or `NO_ID`. A power of two of them.
     chains: Vec<u32>,
-    bookmarked: Vec<S>,
-    /// How many states the trail still shares with `bookmarked`.
+    saved: Vec<S>,
+    /// How many states the path still shares with `saved`.
     shared: usize,
 }
 
-impl<S: Clone + Eq + Hash> Trail<S> {
+impl<S: Clone + Eq + Hash> CurrentPath<S> {
     pub(super) fn new() -> Self {
-        let (states, links, chains, bookmarked) = Default::default();
-        Self { states, changed_from: 0, links, chains, bookmarked, shared: 0 }
+        let (states, links, chains, saved) = Default::default();
+        Self { states, changed_from: 0, links, chains, saved, shared: 0 }
     }
 
     #[inline(always)]
@@ -61,18 +61,18 @@ impl<S: Clone + Eq + Hash> Trail<S> {
 
     #[cold]
     fn lengthen(&mut self, state: S, meter: &mut Meter) -> Result<(), Reason> {
-        if self.states.len() * CHAINS_A_STATE == self.chains.len() {
+        if self.states.len() * CHAINS_PER_STATE == self.chains.len() {
             let room = (self.states.len() * 2).max(16);
-            if room * CHAINS_A_STATE > NO_ID as usize {
+            if room * CHAINS_PER_STATE > NO_ID as usize {
                 return Err(Reason::StateIds);
             }
             meter.set_capacity(&mut self.states, room)?;
             meter.set_capacity(&mut self.links, room)?;
-            meter.set_capacity(&mut self.bookmarked, room)?;
-            meter.set_capacity(&mut self.chains, room * CHAINS_A_STATE)?;
+            meter.set_capacity(&mut self.saved, room)?;
+            meter.set_capacity(&mut self.chains, room * CHAINS_PER_STATE)?;
             self.links.clear();
             self.chains.clear();
-            self.chains.resize(room * CHAINS_A_STATE, NO_ID);
+            self.chains.resize(room * CHAINS_PER_STATE, NO_ID);
         }
         self.states.push(state);
         Ok(())
@@ -95,15 +95,22 @@ impl<S: Clone + Eq + Hash> Trail<S> {
 
     /// Remembers the first `len` states, copying only what changed since the last time.
     #[cold]
-    pub(super) fn bookmark(&mut self, len: usize) {
+    pub(super) fn save(&mut self, len: usize) {
         self.catch_up();
-        self.bookmarked.truncate(self.shared);
-        self.bookmarked.extend_from_slice(&self.states[self.shared..len]);
+        self.saved.truncate(self.shared);
+        self.saved.extend_from_slice(&self.states[self.shared..len]);
         self.shared = len;
     }
 
-    pub(super) fn bookmarked(&self) -> &[S] {
-        &self.bookmarked
+    /// Remembers `states`, which come from another path.
+    #[cfg(feature = "rayon")]
+    pub(super) fn save_other(&mut self, states: &[S]) {
+        states.clone_into(&mut self.saved);
+        self.shared = 0;
+    }
+
+    pub(super) fn saved(&self) -> &[S] {
+        &self.saved
     }
 
     /// Forgets what was known of the states that have been overwritten.
