@@ -16,7 +16,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let status = cargo::command()
-        .args(["test", "--release", "--package=keyed-maze", "--lib", "solve::tests"])
+        .args(["test", "--release", "--package=keyed-maze", "--lib", "tests::"])
         .env("PROPTEST_CASES", args.mazes.to_string())
         .env("PROPTEST_RNG_SEED", args.seed.to_string())
         .status()?;

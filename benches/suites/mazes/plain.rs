@@ -2,17 +2,17 @@
 
 use keyed_maze::{
     Cell, Direction, Maze,
-    space::{Floor, Solo, Spot, Stance, Terrain, Walkers},
+    space::{CellGraph, MazeGraph, MazeState, Node, Solo, Walkers},
 };
 
 pub(crate) fn bfs(maze: &Maze) -> Option<u32> {
-    let floor = &Floor::new(maze);
+    let floor = &CellGraph::new(maze);
     let walkers = Walkers::<_, Solo>::new(floor).expect("one walker and few keys");
     let successors = |&state: &Solo| {
-        let cell = Cell(state.spot(0).0);
+        let cell = Cell(state.node(0).0);
         let open =
             Direction::ALL.into_iter().filter(move |&way| state.keys().opens(maze.gate(cell, way)));
-        open.map(move |way| Spot(maze.step(cell, way).0))
+        open.map(move |way| Node(maze.step(cell, way).0))
             .map(move |to| state.moved(0, to, floor.keys_at(to)))
     };
     let path =

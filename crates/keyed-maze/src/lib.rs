@@ -20,12 +20,19 @@ pub mod draw;
 pub mod explain;
 pub mod format;
 pub mod generate;
+mod heuristics;
 mod itinerary;
 mod model;
-mod solve;
+mod preprocess;
+mod pruning;
+mod resources;
+mod solver;
+pub mod space;
+#[cfg(test)]
+mod tests;
 
 pub use model::{
     BuildError, Cell, Direction, Gate, Goal, Key, KeySet, Label, Layout, Maze, MazeBuilder,
     Position, Slot,
 };
-pub use solve::{Answer, METHODS, Solver, Walk, space};
+pub use solver::{Answer, METHODS, Solver, Walk};

@@ -6,7 +6,7 @@ use keyed_maze::explain::Explanation;
 use keyed_maze::format::{
     Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError, looks_like_grid,
 };
-use keyed_maze::space::{Floor, Solo, Stance, Team, Terrain, Walkers};
+use keyed_maze::space::{CellGraph, MazeGraph, MazeState, Solo, Team, Walkers};
 use keyed_maze::{BuildError, Cell, Goal, Maze, Position, Solver, Walk, draw};
 use puzzle_io::draw::{Picture, Screen};
 use search_cluster::Agreed;
@@ -184,7 +184,7 @@ impl Case for Maze {
     fn explore(&self, census: Census) -> Option<Result<(), Reason>> {
         let mut meter = held_by(self, census.limits());
         Some(meter.probe_allocation(self.cell_count()).and_then(|()| {
-            let floor = Floor::new(self);
+            let floor = CellGraph::new(self);
             let Some(walkers) = Walkers::<_, Solo>::new(&floor) else {
                 let walkers = team(&floor);
                 return census.count(&walkers, walkers.start(), Moves::OneWay);
@@ -201,7 +201,7 @@ impl Case for Maze {
     }
 
     fn solve_in_cluster(&self, plan: Plan, peers: Agreed) -> Result<Answer, Failure> {
-        let (_maze, floor) = (held_by(self, &plan.limits), Floor::new(self));
+        let (_maze, floor) = (held_by(self, &plan.limits), CellGraph::new(self));
         Ok(match Walkers::<_, Solo>::new(&floor) {
             Some(walkers) => across(&walkers, plan, peers),
             None => across(&team(&floor), plan, peers),
@@ -230,15 +230,15 @@ fn held_by(maze: &Maze, limits: &Limits) -> Meter {
     meter
 }
 
-fn team<'f>(floor: &'f Floor) -> Walkers<'f, Floor<'f>, Team> {
+fn team<'f>(floor: &'f CellGraph) -> Walkers<'f, CellGraph<'f>, Team> {
     Walkers::new(floor).expect("a team fits any maze")
 }
 
-fn across<S>(walkers: &Walkers<Floor, S>, mut plan: Plan, peers: Agreed) -> Answer
+fn across<S>(walkers: &Walkers<CellGraph, S>, mut plan: Plan, peers: Agreed) -> Answer
 where
-    S: Stance + Serialize + DeserializeOwned,
+    S: MazeState + Serialize + DeserializeOwned,
 {
-    let floor = walkers.terrain();
+    let floor = walkers.graph();
     let answer = plan.run_layered(walkers.query(), |search| search.across(peers), &"cells");
     let walk =
         |path: search_core::Path<S>| Walk::retrace(floor, &path).expect("cells need no search");

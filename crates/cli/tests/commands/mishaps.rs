@@ -138,10 +138,10 @@ fn an_ignored_ctrl_c_stays_ignored() {
 fn a_map_with_a_key_in_every_cell_is_drawn_and_explained_in_little_memory() {
     let row: String = ('a'..='z').cycle().take(1000).chain(['\n']).collect();
     let map = format!("@{}", &row.repeat(1000)[1..]);
-    for command in ["show", "explain"] {
+    for (command, status, text) in [("show", 0, "26. a (1,27)"), ("explain", 3, "memory")] {
         let script = format!(r#"ulimit -v 100000; "$0" {command} --max-memory 16MiB"#);
         let ran = finish(&mut shell(&script), &map);
-        assert!(ran.status == Some(3) && ran.out.contains("memory"), "{command}: {}", ran.err);
+        assert!(ran.status == Some(status) && ran.out.contains(text), "{command}: {}", ran.err);
     }
 }
 

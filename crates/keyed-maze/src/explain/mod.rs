@@ -24,7 +24,7 @@ pub use graph::{Milestone, Unlocks};
 pub use obstacles::{Door, Obstacle};
 
 pub use crate::itinerary::Pickup;
-use crate::solve::locks::{Locks, Scenarios};
+use crate::preprocess::reachability::{Locks, Scenarios};
 use crate::{Answer, Goal, KeySet, Label, Maze, Slot, Solver, Walk, itinerary};
 
 /// Up to this many cells the keys are examined even when time is up, since that takes a moment.

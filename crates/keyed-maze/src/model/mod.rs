@@ -4,6 +4,7 @@ mod builder;
 mod error;
 mod geometry;
 mod keys;
+mod property;
 
 use std::fmt;
 
@@ -11,6 +12,7 @@ pub use builder::MazeBuilder;
 pub use error::BuildError;
 pub use geometry::{Cell, Direction, Position};
 pub use keys::{Gate, KeySet, Label, Slot};
+pub(crate) use property::Property;
 
 /// What ends a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -160,6 +160,23 @@ impl Plan<'_> {
         mut search: BoxedSearch<S, C>,
         view: &dyn View<S, C, Cost = T>,
     ) -> Result<Answer<Path<S>, T>, InvalidCost> {
+        self.resume(&mut search, view)
+    }
+
+    /// As [`run`](Self::run), for a search that only this plan has advanced and that may go on
+    /// later. With [`within`](Self::within), it lets several searches take turns.
+    ///
+    /// # Errors
+    /// If the search meets a negative or NaN cost.
+    pub fn resume<S, C: Cost, T: Numeric>(
+        &mut self,
+        search: &mut BoxedSearch<S, C>,
+        view: &dyn View<S, C, Cost = T>,
+    ) -> Result<Answer<Path<S>, T>, InvalidCost> {
+        // A search counts from its own beginning, so its earlier turns must not count twice.
+        let (total, earlier) = (&mut self.spent.stats, search.progress().stats);
+        total.expanded = total.expanded.saturating_sub(earlier.expanded);
+        total.generated = total.generated.saturating_sub(earlier.generated);
         search.set_limits(self.remaining());
         let outcome = search.run_observed(&mut Callbacks { plan: self, view })?;
         Ok(self.record(outcome, view))
@@ -221,6 +238,11 @@ impl Plan<'_> {
     /// The states that have been expanded for this case.
     pub fn expanded(&self) -> u64 {
         self.spent.stats.expanded
+    }
+
+    /// The highest lower bound that has been proved for this case.
+    pub fn lower_bound<C: Numeric>(&self) -> C {
+        C::from_number(self.spent.lower_bound)
     }
 
     /// Notes that no solution costs less than `bound`.

@@ -1,0 +1,139 @@
+//! Many distances at once over a small graph.
+//!
+//! Each node has a row with a lane for each question. Rows are relaxed along the edges, a vector of
+//! lanes at a time, until none changes. A sum that a lane cannot hold stays at [`UNREACHED`].
+
+use std::collections::VecDeque;
+
+use petgraph::{graph::DiGraph, visit::EdgeRef};
+use search_core::{Limits, Reason};
+use wide::i16x16;
+
+use super::distance_transform::{LANES, UNREACHED};
+use crate::{
+    KeySet,
+    space::{Node, Passage, Place},
+};
+
+/// What the lanes of a row stand for.
+#[derive(Clone, Copy)]
+pub(crate) enum LaneMeaning {
+    /// The places to go to, for someone whose keys never change.
+    Targets { keys: KeySet },
+    /// The key sets, by their bits, of someone who picks keys up on the way.
+    KeySets,
+}
+
+/// For each node and lane, the steps to the nearest node at which that lane was set to zero.
+pub(crate) struct DistanceRows {
+    /// Vectors in a row.
+    width: usize,
+    vectors: Vec<i16x16>,
+    changed: VecDeque<usize>,
+    is_queued: Vec<bool>,
+}
+
+impl DistanceRows {
+    pub(crate) fn bytes(nodes: usize, lanes: usize) -> usize {
+        // A node also has a flag, and a place in a queue that doubles.
+        nodes * (lanes.div_ceil(LANES) * size_of::<i16x16>() + 1 + 2 * size_of::<usize>())
+    }
+
+    pub(crate) fn new(nodes: usize, lanes: usize) -> Self {
+        let width = lanes.div_ceil(LANES);
+        let vectors = vec![i16x16::splat(UNREACHED); nodes * width];
+        Self { width, vectors, changed: VecDeque::new(), is_queued: vec![false; nodes] }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, node: Node, lane: usize) -> i16 {
+        self.vectors[node.index() * self.width + lane / LANES].as_array()[lane % LANES]
+    }
+
+    /// Makes `node` an end for `lane`.
+    #[inline]
+    pub(crate) fn end_at(&mut self, node: Node, lane: usize) {
+        self.vectors[node.index() * self.width + lane / LANES].as_mut_array()[lane % LANES] = 0;
+        self.queue(node.index());
+    }
+
+    /// Works out all the steps over `graph`.
+    pub(crate) fn settle(
+        &mut self,
+        graph: &DiGraph<Place, Passage>,
+        lanes: LaneMeaning,
+        limits: &Limits,
+    ) -> Result<(), Reason> {
+        let (width, mut on_arrival) = (self.width, vec![i16x16::ZERO; self.width]);
+        for turn in 1.. {
+            let Some(node) = self.changed.pop_front() else { break };
+            if turn % 256 == 0 {
+                limits.check()?;
+            }
+            self.is_queued[node] = false;
+            let found = match lanes {
+                LaneMeaning::Targets { .. } => 0,
+                // A key that cannot be had lies where no walk goes.
+                LaneMeaning::KeySets => {
+                    graph.raw_nodes()[node].weight.keys.0 as usize % (width * LANES)
+                }
+            };
+            for (vector, arriving) in on_arrival.iter_mut().enumerate() {
+                let after = self.vectors[node * width + (vector | (found / LANES))];
+                *arriving = match found % LANES {
+                    0 => after,
+                    low => {
+                        std::array::from_fn(|lane| after.as_array()[(lane | low) % LANES]).into()
+                    }
+                };
+            }
+            // Each edge has a twin that leads here.
+            for edge in graph.edges((node as u32).into()) {
+                let (from, Passage { length, needs, .. }) = (edge.target().index(), *edge.weight());
+                let needs = match lanes {
+                    LaneMeaning::Targets { keys } if keys.contains_all(needs) => KeySet::EMPTY,
+                    LaneMeaning::Targets { .. } => continue,
+                    LaneMeaning::KeySets => needs,
+                };
+                let row = &mut self.vectors[from * width..][..width];
+                if relax(row, &on_arrival, needs, length.try_into().unwrap_or(UNREACHED)) {
+                    self.queue(from);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn queue(&mut self, node: usize) {
+        if !std::mem::replace(&mut self.is_queued[node], true) {
+            self.changed.push_back(node);
+        }
+    }
+}
+
+/// Offers `length` plus `onward` to the lanes of `row` whose numbers have all the bits of `needs`,
+/// and tells whether any fell.
+#[inline(always)]
+fn relax(row: &mut [i16x16], onward: &[i16x16], needs: KeySet, length: i16) -> bool {
+    let (high, low) = (needs.0 / LANES as u64, needs.0 as usize % LANES);
+    let lengths = match low {
+        0 => i16x16::splat(length),
+        _ => std::array::from_fn(|lane| if lane & low == low { length } else { UNREACHED }).into(),
+    };
+    let mut fell = i16x16::ZERO;
+    let mut offer = |(here, there): (&mut i16x16, &i16x16)| {
+        let least = there.saturating_add(lengths).min(*here);
+        fell |= least ^ std::mem::replace(here, least);
+    };
+    let pairs = row.iter_mut().zip(onward);
+    if high == 0 {
+        pairs.for_each(offer);
+    } else {
+        pairs
+            .zip(0..)
+            .filter(|(_, number)| number & high == high)
+            .for_each(|(pair, _)| offer(pair));
+    }
+    fell != i16x16::ZERO
+}

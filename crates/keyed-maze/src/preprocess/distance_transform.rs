@@ -1,0 +1,133 @@
+//! A distance transform: the distances from many places at once, in an open maze.
+//!
+//! Each cell has a lane for each source. Rows are relaxed downward and upward in turn, a vector of
+//! sources at a time, until nothing changes. On an open floor that takes a few passes, which cost
+//! about as much as two floods. Where it would take many, it gives up and the floods are run.
+
+use search_core::{Limits, Meter};
+use wide::i16x16;
+
+use crate::{Cell, Direction, Maze};
+
+pub(crate) const LANES: usize = 16;
+/// For fewer sources than this, floods are as quick.
+const FEWEST_SOURCES: usize = 4;
+/// By then, floods would have been about as quick for a full vector of sources.
+const MOST_PASSES: usize = 64;
+/// A larger maze would keep the clock waiting.
+const MOST_CELLS: usize = 1 << 22;
+/// The most that a lane holds.
+pub(crate) const UNREACHED: i16 = i16::MAX;
+
+/// The distance from each cell to each of up to [`LANES`] sources.
+pub(crate) struct DistanceTransform<'w> {
+    /// For each cell, a bit for each direction that it can be left in.
+    ways: &'w [u8],
+    columns: usize,
+    /// After this many, it gives up. That wastes at most half as long as the floods then take.
+    passes: usize,
+    cells: Vec<i16x16>,
+    meter: Meter,
+}
+
+impl<'w> DistanceTransform<'w> {
+    /// Whether a transform is likely to beat a flood from each of `sources`.
+    pub(crate) fn suits(maze: &Maze, sources: usize) -> bool {
+        sources >= FEWEST_SOURCES && maze.cell_count() <= MOST_CELLS
+    }
+
+    /// About how many cells a flood visits in the time that the transforms for `sources` take.
+    pub(crate) fn price(maze: &Maze, sources: usize) -> usize {
+        2 * sources.div_ceil(LANES) * maze.cell_count()
+    }
+
+    /// A transform that is to measure from a number of `sources`, a vector at a time.
+    pub(crate) fn new(maze: &Maze, ways: &'w [u8], sources: usize, limits: &Limits) -> Self {
+        let (columns, passes) = (maze.columns() as usize, MOST_PASSES.min(2 * sources));
+        Self { ways, columns, passes, cells: Vec::new(), meter: limits.meter() }
+    }
+
+    /// Measures from the first [`LANES`] of `sources`, each of which is any number of cells.
+    /// `false` says that the ways wind too much or lead too far, or that memory is short.
+    #[must_use]
+    pub(crate) fn measure(
+        &mut self,
+        sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
+    ) -> bool {
+        let Self { ways, columns, passes, ref mut cells, ref mut meter } = *self;
+        cells.clear();
+        if meter.reserve(cells, ways.len()).is_err() {
+            return false;
+        }
+        cells.resize(ways.len(), i16x16::splat(UNREACHED));
+        for (lane, source) in (0..LANES).zip(sources) {
+            source.into_iter().for_each(|cell| cells[cell.index()].as_mut_array()[lane] = 0);
+        }
+        // Distances grow a step at a time, so if none is the last that fits, none is too great.
+        let is_at_the_brim = |cell: &i16x16| cell.simd_eq(i16x16::splat(UNREACHED - 1)).any();
+        let is_small = ways.len() < UNREACHED as usize;
+        settle(cells, ways, columns, passes) && (is_small || !cells.iter().any(is_at_the_brim))
+    }
+
+    /// The distance between the source in `lane` and `cell`, or `None` where there is no way.
+    #[inline]
+    pub(crate) fn distance(&self, lane: usize, cell: Cell) -> Option<u32> {
+        let distance = self.cells[cell.index()].as_array()[lane % LANES];
+        (distance != UNREACHED).then_some(distance as u32)
+    }
+}
+
+/// Relaxes rows until none changes, and tells whether that happened within `passes`.
+fn settle(cells: &mut [i16x16], ways: &[u8], columns: usize, passes: usize) -> bool {
+    let rows = cells.len() / columns;
+    // For each row, the last pass that changed it. The first two passes look at every row.
+    let mut changed_in = vec![1; rows];
+    for pass in 0..passes {
+        let (from, mut settled) = ([Direction::Up, Direction::Down][pass % 2], pass > 0);
+        for turn in 0..rows {
+            let (row, before) = match from {
+                Direction::Up => (turn, turn.saturating_sub(1)),
+                _ => (rows - 1 - turn, (rows - turn).min(rows - 1)),
+            };
+            if changed_in[before] + 1 >= pass && relax_row(cells, ways, columns, row, before, from)
+            {
+                (changed_in[row], settled) = (changed_in[row].max(pass), false);
+            }
+        }
+        if settled {
+            return true;
+        }
+    }
+    false
+}
+
+/// Brings into `row` what the row `before` knows, spreads it both ways, and tells if anything fell.
+#[inline(always)]
+fn relax_row(
+    cells: &mut [i16x16],
+    ways: &[u8],
+    columns: usize,
+    row: usize,
+    before: usize,
+    from: Direction,
+) -> bool {
+    const STEPS: [i16x16; 2] =
+        [i16x16::from_array([UNREACHED; LANES]), i16x16::from_array([1; LANES])];
+    let step = |there: i16x16, ways: u8, way: Direction| {
+        there.saturating_add(STEPS[usize::from(ways >> way as u8 & 1)])
+    };
+    let ways = &ways[row * columns..][..columns];
+    let (mut beside, mut fell) = (i16x16::splat(UNREACHED), i16x16::ZERO);
+    for (column, &ways) in ways.iter().enumerate() {
+        let (old, across) = (cells[row * columns + column], cells[before * columns + column]);
+        beside = old.min(step(across, ways, from)).min(step(beside, ways, Direction::Left));
+        cells[row * columns + column] = beside;
+        fell |= old ^ beside;
+    }
+    for (cell, &ways) in cells[row * columns..][..columns].iter_mut().zip(ways).rev() {
+        beside = (*cell).min(step(beside, ways, Direction::Right));
+        fell |= *cell ^ beside;
+        *cell = beside;
+    }
+    fell != i16x16::ZERO
+}

@@ -1,0 +1,92 @@
+//! Running the searches of one maze, and turning their paths into walks.
+
+use search_core::{
+    BoxedSearch, Path, Reason,
+    solver::{self, Plan, View},
+};
+
+use super::{Answer, Walk};
+use crate::{
+    preprocess::AnyGraph,
+    resources::Resources,
+    space::{MazeGraph, MazeState},
+};
+
+/// An answer, or `None` if a budget ran out first. An error is one of the plan's own limits.
+pub(crate) type Attempt = Result<Option<Answer>, Reason>;
+
+/// A plan, with the tables and the best known walk of the maze in hand.
+pub(crate) struct Job<'j, 'p> {
+    pub(super) plan: &'j mut Plan<'p>,
+    pub(super) resources: Resources,
+    /// The steps of the shortest walk that is known, and that walk if the plan keeps it.
+    pub(super) incumbent: Option<(u32, Option<Walk>)>,
+}
+
+impl<'j, 'p> Job<'j, 'p> {
+    pub(crate) fn new(plan: &'j mut Plan<'p>) -> Self {
+        Self { resources: Resources::new(plan.preprocessing_limits()), plan, incumbent: None }
+    }
+
+    /// Advances `search`, whose states stand on `graph`, by at most `budget` expansions.
+    pub(super) fn run<S: MazeState>(
+        &mut self,
+        graph: AnyGraph,
+        search: &mut BoxedSearch<S, u32>,
+        budget: u64,
+    ) -> Attempt {
+        let answer = self.plan.within(budget, |plan| plan.resume(search, &graph));
+        answer.map(|answer| self.retrace(graph, answer.expect("no step is negative"))).transpose()
+    }
+
+    /// Turns a search's path into a walk, and its giving up into an error.
+    pub(super) fn retrace<S: MazeState>(
+        &mut self,
+        graph: AnyGraph,
+        answer: solver::Answer<Path<S>>,
+    ) -> Result<Answer, Reason> {
+        answer.gave_up().map_or(Ok(()), Err)?;
+        let found = answer.cost().zip(answer.route.as_ref());
+        let walk = found.map(|(steps, path)| self.walk(graph, steps, path)).transpose()?;
+        Ok(answer.map_route(|_| walk.expect("each path has its walk")))
+    }
+
+    /// The walk of `steps` along `path`, if there is memory for it.
+    pub(super) fn walk<S: MazeState>(
+        &mut self,
+        graph: AnyGraph,
+        steps: u32,
+        path: &[S],
+    ) -> Result<Walk, Reason> {
+        self.resources.charge(steps as usize * Walk::BYTES_A_STEP)?;
+        Walk::retrace(&graph, path)
+    }
+
+    pub(super) fn answer(self, result: Result<Answer, Reason>) -> Answer {
+        let mut answer = result.unwrap_or_else(|reason| self.plan.gave_up(reason));
+        answer.stats.peak_bytes += self.resources.peak_bytes();
+        match self.incumbent {
+            Some((steps, walk)) => answer.with_known_solution(steps, walk),
+            None => answer,
+        }
+    }
+}
+
+impl<S: MazeState> View<S, u32> for AnyGraph<'_> {
+    type Cost = u32;
+
+    fn space(&self) -> &'static str {
+        match self {
+            Self::Cells(_) => "cells",
+            Self::Contracted(_) => "contracted",
+        }
+    }
+
+    fn cost(&self, steps: u32) -> u32 {
+        steps
+    }
+
+    fn cells(&self, state: &S, emit: &mut dyn FnMut(u32)) {
+        state.nodes().for_each(|node| emit(self.cell(node).0));
+    }
+}

@@ -1,0 +1,316 @@
+//! The default strategy: A*, with as much preprocessing as the maze turns out to need.
+//!
+//! Nothing tells beforehand how hard a maze is. So before each costly preprocessing, A* runs on a
+//! budget that is a part of that cost, and starts again afterwards if the budget was too small.
+//! An easy maze never pays for the preprocessing, and a hard one loses little to the early runs.
+
+use search_core::Reason;
+
+use super::{job::Attempt, no_detour::without_detour, pipeline::Pipeline};
+use crate::{
+    Goal, Maze,
+    heuristics::{Builder, MazeHeuristic},
+    model::Property::{self, MonotoneKeys, Reversible, UnitGrid},
+    preprocess::{CELLS_AN_EXPANSION, contraction::Draft, door_count, reachability::Solvable},
+    pruning::Beam,
+};
+
+/// A* may spend 1/`BUDGET_SHARE` of a preprocessing's price on doing without it.
+const BUDGET_SHARE: usize = 3;
+/// With more keys than this, measuring from each costs more than a look for a walk with no detour.
+const MANY_KEYS: usize = 64;
+/// A maze with fewer cells is preprocessed so soon that a near goal is not worth its own search.
+const LARGE_MAZE: usize = 1 << 14;
+/// The budget of A* in the first round of improvement, and its growth from round to round.
+const FIRST_ROUND: usize = 1 << 15;
+const ROUND_GROWTH: usize = 4;
+/// Rounds go on to this budget, and further while they strengthen the heuristic.
+const LAST_ROUND: usize = 1 << 17;
+/// The price of a round's pattern databases, for each expansion of its budget. An expansion with
+/// many kinds of key takes about this many times as long as a plain one.
+const PATTERN_SHARE: usize = 16;
+
+/// One step of the default strategy.
+pub(crate) struct Stage {
+    /// Its name in [`Answer::stages`](super::Answer).
+    pub(crate) name: &'static str,
+    /// What makes it exact.
+    pub(super) relies_on: &'static [Property],
+    /// Its condition.
+    pub(super) applies: fn(&Pipeline) -> bool,
+    /// The price of its preprocessing, of which [BFS](super::race) first gets its share.
+    pub(super) price: fn(&Pipeline) -> usize,
+    /// The most expansions for its search.
+    pub(super) budget: fn(&Pipeline) -> usize,
+    /// Runs it on that budget.
+    pub(super) run: fn(&mut Pipeline, usize) -> Attempt,
+}
+
+/// The last search, and the defaults of every other stage.
+const ASTAR: Stage = Stage {
+    name: "astar",
+    relies_on: &[Reversible, MonotoneKeys, UnitGrid],
+    applies: |_| true,
+    price: |_| 0,
+    budget: |_| usize::MAX,
+    run: |p, budget| p.astar(budget, None),
+};
+
+pub(crate) const STAGES: &[Stage] = &[
+    Stage {
+        name: "near-goal",
+        relies_on: &[MonotoneKeys, UnitGrid],
+        applies: |p| looks_near(p.maze),
+        ..MANHATTAN
+    },
+    Stage {
+        name: "dead-ends",
+        relies_on: &[Reversible, MonotoneKeys],
+        run: |p, _| {
+            let draft = p.draft.insert(Draft::new(p.maze));
+            p.may_have_rooms = draft.may_have_rooms(door_count(p.maze));
+            Ok(None)
+        },
+        ..ASTAR
+    },
+    Stage { name: "corridors", applies: |p| !p.may_have_rooms && shrinks(p), ..CONTRACTION },
+    Stage {
+        name: "reachability",
+        relies_on: &[Reversible, MonotoneKeys],
+        run: |p, _| {
+            p.solvable = Solvable::new(p.graph(), &mut p.job.resources)?;
+            Ok(p.solvable.is_none().then(|| p.job.plan.no_path()))
+        },
+        ..ASTAR
+    },
+    MANHATTAN,
+    Stage {
+        name: "no-detour",
+        relies_on: &[Reversible, UnitGrid],
+        applies: |p| {
+            let is_on_cells = p.graphs.contraction.get().is_none();
+            is_on_cells && needs_keys_to_exit(p) && p.maze.keys().len() > MANY_KEYS
+        },
+        price: flood_price,
+        budget: |p| 2 * p.maze.cell_count(),
+        run: |p, budget| {
+            (EXIT_DISTANCE.run)(p, 0)?;
+            without_detour(p.graphs.cells(), p.heuristic.to_exit(), budget as u64, p.job)
+        },
+    },
+    Stage {
+        name: "rooms",
+        relies_on: &[Reversible, MonotoneKeys, UnitGrid],
+        applies: |p| p.may_have_rooms,
+        price: |p| 3 * flood_price(p),
+        run: |p, _| {
+            p.draft = p.draft.take().map(|draft| draft.with_rooms(&p.job.resources.limits));
+            Ok(None)
+        },
+        ..ASTAR
+    },
+    // Rooms with many doors can take more floods than the keys do.
+    Stage {
+        name: "astar-cells",
+        applies: |p| {
+            let least = if needs_keys(p) { key_bound_price(p) / 4 } else { straight_budget(p) };
+            shrinks(p) && contraction_price(p) / BUDGET_SHARE > least
+        },
+        price: |p| if needs_keys(p) { key_bound_price(p) } else { flood_price(p) },
+        budget: |p| contraction_price(p) / BUDGET_SHARE,
+        run: |p, budget| {
+            p.run(&[EXIT_DISTANCE, Stage { price: |_| 0, ..KEY_BOUND }])?
+                .map_or_else(|| p.astar(budget, None), |answer| Ok(Some(answer)))
+        },
+        ..ASTAR
+    },
+    CONTRACTION,
+    EXIT_DISTANCE,
+    Stage {
+        name: "astar-exit",
+        // Beside the floods of the rooms, the key bound costs too little to do without.
+        applies: |p| {
+            needs_keys_to_exit(p) && !(p.may_have_rooms && p.graphs.contraction.get().is_some())
+        },
+        budget: |p| key_bound_price(p) / BUDGET_SHARE,
+        ..ASTAR
+    },
+    KEY_BOUND,
+    Stage {
+        name: "astar-keys",
+        applies: |p| perfect_price(p).is_some(),
+        budget: |p| perfect_price(p).unwrap_or(0) / BUDGET_SHARE,
+        ..ASTAR
+    },
+    Stage {
+        name: "perfect-heuristic",
+        relies_on: &[Reversible, MonotoneKeys],
+        applies: |p| perfect_price(p).is_some(),
+        price: |p| perfect_price(p).unwrap_or(0),
+        run: |p, _| p.build_heuristic(|with, h, job| with.make_perfect(h, &mut job.resources)),
+        ..ASTAR
+    },
+    Stage {
+        name: "improve",
+        applies: |p| p.builder().is_some_and(|builder| !builder.has_few_kinds()),
+        budget: |p| FIRST_ROUND.max(key_bound_price(p)),
+        run: improve,
+        ..ASTAR
+    },
+    ASTAR,
+    // With a bit for each state, BFS may fit where A* ran out of memory.
+    Stage {
+        name: "finish-bfs",
+        relies_on: &[],
+        applies: |p| p.setback.is_none_or(|reason| reason == Reason::Memory),
+        run: |p, _| p.race.finish(p.graphs, p.job),
+        ..ASTAR
+    },
+];
+
+/// One round of improvement, for mazes with many kinds of key or several walkers.
+pub(crate) const ROUND: &[Stage] = &[
+    Stage { name: "astar-round", budget: |p| p.round_budget, ..ASTAR },
+    Stage {
+        name: "optional-keys",
+        applies: |p| p.maze.goal() == Goal::Exit && p.job.incumbent.is_none(),
+        price: |p| 2 * key_bound_price(p),
+        run: |p, _| p.build_heuristic(|with, h, job| with.branch_on_keys(h, &mut job.resources)),
+        ..ASTAR
+    },
+    GREEDY_WALK,
+    Stage {
+        name: "pattern-databases",
+        applies: |p| p.builder().is_some_and(|builder| builder.suits_patterns(&p.heuristic)),
+        price: |p| PATTERN_SHARE * p.round_budget,
+        run: |p, _| {
+            let price = PATTERN_SHARE * p.round_budget;
+            p.build_heuristic(|with, h, job| with.add_patterns(h, price, &mut job.resources))
+        },
+        ..ASTAR
+    },
+    Stage {
+        name: "beam",
+        applies: |p| p.round_budget <= LAST_ROUND,
+        price: |p| p.round_budget,
+        budget: |p| p.round_budget / 2,
+        run: |p, budget| {
+            let width = budget / (p.maze.slot_count() + 1);
+            p.astar(usize::MAX, Some(Beam::new(width as u32)))
+        },
+        ..ASTAR
+    },
+];
+
+/// Some walk, for want of a shortest one. It takes about a flood for each kind of key.
+pub(super) const GREEDY_WALK: Stage = Stage {
+    name: "greedy-walk",
+    applies: |p| p.solvable.is_some() && p.job.incumbent.is_none(),
+    run: |p, budget| p.astar(budget, Some(Beam::new(1))),
+    ..ASTAR
+};
+
+const MANHATTAN: Stage = Stage {
+    name: "astar-manhattan",
+    applies: |p| {
+        let is_keyless = p.solvable.as_ref().is_some_and(|solvable| solvable.is_keyless);
+        p.may_have_rooms && is_keyless && !looks_near(p.maze)
+    },
+    budget: straight_budget,
+    run: |p, budget| {
+        p.heuristic = MazeHeuristic::manhattan(p.maze);
+        let attempt = p.astar(budget, None);
+        p.heuristic = MazeHeuristic::default();
+        attempt
+    },
+    ..ASTAR
+};
+
+const CONTRACTION: Stage = Stage {
+    name: "contraction",
+    relies_on: &[Reversible, MonotoneKeys],
+    applies: shrinks,
+    price: contraction_price,
+    run: |p, _| {
+        if let Some(draft) = p.draft.take() {
+            let contraction = draft.finish(p.job.plan.keep_path, &mut p.job.resources)?;
+            p.graphs.contraction.get_or_init(|| contraction);
+            p.heuristic = MazeHeuristic::default();
+        }
+        Ok(None)
+    },
+    ..ASTAR
+};
+
+const EXIT_DISTANCE: Stage = Stage {
+    name: "exit-distance",
+    applies: |p| p.maze.goal() == Goal::Exit && p.heuristic.to_exit().is_empty(),
+    price: flood_price,
+    run: |p, _| {
+        p.build_heuristic(|with, h, job| with.exit_distance(&mut job.resources).map(|new| *h = new))
+    },
+    ..ASTAR
+};
+
+const KEY_BOUND: Stage = Stage {
+    name: "key-bound",
+    applies: needs_keys,
+    price: key_bound_price,
+    run: |p, _| p.build_heuristic(|with, h, job| with.add_key_bound(h, &mut job.resources)),
+    ..ASTAR
+};
+
+/// Runs rounds on growing budgets, the first on `budget`.
+fn improve(p: &mut Pipeline, budget: usize) -> Attempt {
+    p.round_budget = budget;
+    loop {
+        let (entries, setback) = (p.heuristic.pattern_entries(), p.setback.take());
+        if let Some(answer) = p.run(ROUND)? {
+            return Ok(Some(answer));
+        }
+        let is_stuck = p.round_budget >= LAST_ROUND && p.heuristic.pattern_entries() == entries;
+        if is_stuck || p.setback.is_some() {
+            return Ok(None);
+        }
+        (p.round_budget, p.setback) = (p.round_budget * ROUND_GROWTH, setback);
+    }
+}
+
+/// Whether the goal may lie within a small part of a large maze.
+fn looks_near(maze: &Maze) -> bool {
+    let cells = maze.cell_count();
+    cells >= LARGE_MAZE && (MazeHeuristic::manhattan_at_start(maze) as usize) < (cells / 32).isqrt()
+}
+
+fn shrinks(p: &Pipeline) -> bool {
+    p.draft.as_ref().is_some_and(Draft::shrinks)
+}
+
+fn needs_keys(p: &Pipeline) -> bool {
+    p.solvable.as_ref().is_some_and(|solvable| !solvable.is_keyless)
+}
+
+fn needs_keys_to_exit(p: &Pipeline) -> bool {
+    needs_keys(p) && p.maze.goal() == Goal::Exit
+}
+
+/// The expansions in which a way that is about as straight as it looks can be found.
+fn straight_budget(p: &Pipeline) -> usize {
+    (4 * (p.maze.rows() + p.maze.columns()) as usize).max(p.maze.cell_count() / 16)
+}
+
+fn flood_price(p: &Pipeline) -> usize {
+    p.graph().flood_price()
+}
+
+fn contraction_price(p: &Pipeline) -> usize {
+    p.draft.as_ref().map_or(0, Draft::price) / CELLS_AN_EXPANSION
+}
+
+fn key_bound_price(p: &Pipeline) -> usize {
+    p.builder().as_ref().map_or(0, Builder::key_bound_price)
+}
+
+fn perfect_price(p: &Pipeline) -> Option<usize> {
+    p.builder()?.perfect_price()
+}
