@@ -132,6 +132,10 @@ fn rows_of_letters_and_of_pillars_stay_rows() {
         "@key ....",
         "@qwe rtyu iopz",
         "b A a @ B",
+        "abc @.d",
+        "xyz @.. XYZ ..^",
+        "Bad @b. .AD ...",
+        "aBd @.^",
     ] {
         read_as(clean, "", &[&clean.replace(' ', "\n")]);
     }
@@ -156,11 +160,20 @@ fn separators_part_cells() {
             "sep=;\n\"#\";#;#;#;#\n#;\"@\";\"\";a;#\n#;#;#;#;#",
             "Crypt,,,,,\n,,,,,\n,#,#,#,#,#\n,#,@,.,a,#\n,#,#,#,#,#\n,,,,,",
             "A,B,C,D,E\n#,#,#,#,#\n#,@,.,a,#\n#,#,#,#,#",
+            "x,y,z,w,v\n#,#,#,#,#\n#,@,.,a,#\n#,#,#,#,#",
+            ",0,1,2,3,4\n0,#,#,#,#,#\n1,#,@,.,a,#\n2,#,#,#,#,#",
+            "\t0\t1\t2\t3\t4\n0\t#\t#\t#\t#\t#\n1\t#\t@\t\ta\t#\n2\t#\t#\t#\t#\t#",
+            "   0  1  2  3  4\n0  #  #  #  #  #\n1  #  @  .  a  #\n2  #  #  #  #  #",
+            "\"\",\"V1\",\"V2\",\"V3\",\"V4\",\"V5\"\n\"1\",#,#,#,#,#\n\"2\",#,@,.,a,#\n\"3\",#,#,#,#,#",
+            "0,#,#,#,#,#\n1,#,@,.,a,#\n2,#,#,#,#,#",
+            "#,#,#,#,#\r\r\n#,@,.,a,#\r\r\n#,#,#,#,#\r\r\n",
+            "['#', '#', '#', '#', '#']\n['#', '@', '.', 'a', '#']\n['#', '#', '#', '#', '#']",
             "3 5\n# # # # #\n# @ . a #\n# # # # #",
             "maze = [['#','#','#','#','#'],\n ['#','@','.','a','#'],\n ['#','#','#','#','#']]",
         ],
     );
     read_as("@#^ ... .#.", "", &["@\t#\t^\n\t\t\n\t#", "@,#,^\n,,\n,#,"]);
+    read_as("@#^ ...", "", &["0,1,2\n@,#,^\n.,.,.", ",A,B,C\n1,@,#,^\n2,,,", "LVL\n2 3\n@#^\n..."]);
     read_as(
         "@.# #.^",
         "wall=1,floor=0,start=2,exit=3",
@@ -170,6 +183,10 @@ fn separators_part_cells() {
             "2 3\n2 0 1\n1 0 3\n0 0",
             "1\n2 3\n2 0 1\n1 0 3",
             "2,0,1\n1,0,3",
+            "[2, 0, 1]\n[1, 0, 3]",
+            "[2 0 1]\n[1 0 3]",
+            ",0,1,2\n0,2,0,1\n1,1,0,3",
+            "   0  1  2\n0  2  0  1\n1  1  0  3",
             "[[2 0 1]\n [1 0 3]]",
             "[\n[\n2,\n0,\n1\n],\n[1,0,3]]",
             "2.0 0.0 1.0\n1.00e+00 0.0 3.0",
@@ -192,6 +209,13 @@ fn what_could_be_two_things_is_refused() {
     let unknown = |symbol, column| Cause::UnknownSymbol { symbol, column };
     for (legend, text, line, cause) in [
         ("", "Crypt\n@...a\n.....", 1, Cause::TextOrRow),
+        ("", "Bad\n@.a\n...", 1, Cause::TextOrRow),
+        ("", "LVL\n@.a\n.#^", 1, Cause::TextOrRow),
+        ("", "@.a\n.#^\nTBD", 3, Cause::TextOrRow),
+        ("", "x,y,z\n@,.,a\n.,.,.", 1, Cause::TextOrRow),
+        ("", "#,#,#\n\n#,@,^\n#,#,#", 3, Cause::BlankLineInside),
+        ("", "@,.,a\n\n.,.,b", 3, Cause::BlankLineInside),
+        ("", "####\n#@a#\n\n#.b#\n####", 4, Cause::BlankLineInside),
         ("floor=space", "# my cave\n## ### ##\n#@ #  ^ #\n#########", 1, Cause::TextOrRow),
         ("floor=space", "#####\n#@ ^#  the start\n#####", 2, Cause::TextOrRow),
         ("floor=space", "# # #\n# @ #\n# ^ #", 1, Cause::SeparatorOrSymbol),
@@ -202,7 +226,7 @@ fn what_could_be_two_things_is_refused() {
         ("start=S,exit=E", "S.x.E\n..x..", 1, Cause::KeysOrWalls),
         (
             "",
-            "['@','a']\n['#','.']",
+            "['@','a']\n['@','b']",
             2,
             Cause::BadJson { expected: "one `[` and `]` round all rows" },
         ),
@@ -232,4 +256,22 @@ fn a_count_of_edges_cases_is_told_from_a_number_of_rows() {
     assert_eq!(edges("2\n2 2 1\n0\n0\n1 4 1\n0\n0\n"), clean);
     assert_eq!(edges("2\n2 1 0\n0\n1 4 1\n0\n0\n"), clean);
     assert_eq!(edges("3\n2 2 1\n0\n0\n1 4 1\n0\n0\n"), Err((1, Cause::CaseCount)));
+}
+
+#[test]
+fn titles_and_comments_in_edges_are_skipped() {
+    let edges = |text: &str| all(EdgesReader::new(text.as_bytes()));
+    let clean = edges("2 2 1 0 0 1 4 1 0 0");
+    for text in [
+        "Case 1:\n2 2 1\n0\n0\n\nCase #2:\n1 4 1\n0\n0\nThe end",
+        "Sample Input\n------------\n2\nMaze 1\n2 2 1\n0\n0\nMaze 2\n1 4 1\n0\n0\n",
+        "# made in 2024 10 3\n2 2 1 // the size\nWalls:\n0\n# 1 1 1 2 0\n0\n1 4 1 0 0",
+    ] {
+        assert_eq!(edges(text), clean, "{text}");
+        assert_ne!(looks_like_grid(text.as_bytes()), Some(true), "{text}");
+    }
+    // These lines may hold numbers of the maze.
+    for (text, line) in [("Case 1: 2 2 1\n0\n0", 1), ("2 2 1\nwalls: 0\n0", 2)] {
+        assert!(matches!(edges(text), Err((at, Cause::NotANumber { .. })) if at == line), "{text}");
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::{Line, ReadError, Window};
 
-/// The lines of an input, which end in LF, CRLF or CR.
+/// The lines of an input, which end in LF, CRLF or CR, or in the CR CRLF of Python's `csv` on Windows.
 ///
 /// It does its own buffering, and never waits for input beyond the end of a line. No text holds a
 /// NUL, so one ends a line as its last byte, and a binary file is refused before it is all read.
@@ -60,12 +60,20 @@ impl<R: Read> Lines<R> {
         let mut searched = 0;
         let (length, with_end) = loop {
             let unread = self.window.unread();
-            if self.after_return && !unread.is_empty() {
+            if self.after_return && !matches!(unread, [] | [b'\r']) {
                 self.after_return = false;
-                self.window.consume(usize::from(unread[0] == b'\n'));
+                let rest = match unread {
+                    [b'\n', ..] => 1,
+                    [b'\r', b'\n', ..] => 2,
+                    _ => 0,
+                };
+                self.window.consume(rest);
+                searched = 0;
                 continue;
             }
-            if let Some(found) = memchr::memchr3(b'\n', b'\r', 0, &unread[searched..]) {
+            if !self.after_return
+                && let Some(found) = memchr::memchr3(b'\n', b'\r', 0, &unread[searched..])
+            {
                 let end = searched + found;
                 self.after_return = unread[end] == b'\r';
                 break (end + usize::from(unread[end] == 0), end + 1);
@@ -78,7 +86,7 @@ impl<R: Read> Lines<R> {
                 if searched == 0 {
                     return Ok(false);
                 }
-                break (searched, searched);
+                break (if self.after_return { 0 } else { searched }, searched);
             }
         };
         let start = self.window.position();

@@ -12,6 +12,7 @@ use puzzle_io::{Cutter, KeptLine, Line, Separator, trim};
 use super::alphabet::Alphabet;
 use super::error::ReadError;
 use super::headings::Size;
+use super::labels;
 use super::legend::Symbol;
 use super::prose::has_comment_mark;
 use super::rows::Rows;
@@ -124,9 +125,12 @@ impl Block {
         let mut cutter = Cutter::new(separator);
         let rest = &self.entries[self.taken..];
         let length = self.first_maze(rest, alphabet, &mut cutter, start_is_given);
-        let entries = rest[..length].to_vec();
+        let mut entries = rest[..length].to_vec();
         self.taken += length + rest[length..].iter().take_while(|e| e.kind == Kind::Empty).count();
 
+        if !self.listed {
+            labels::strip(self, &mut entries, &mut cutter, alphabet);
+        }
         let mut rows = Rows::new(self, entries, alphabet, cutter, size);
         if !self.listed {
             rows.leave_out_text()?;

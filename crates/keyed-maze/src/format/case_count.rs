@@ -5,17 +5,17 @@
 
 use std::io::Read;
 
-use puzzle_io::{parse, words};
+use puzzle_io::{parse, trim, words};
 
 use super::error::{Cause, ReadError};
+use super::headings::is_remark;
 use super::numbers::Numbers;
 
 /// Skips the count, if the input begins with one.
 pub(super) fn skip(numbers: &mut Numbers<impl Read>) -> Result<(), ReadError> {
     let is_suspect = loop {
-        let lines = numbers.ahead().split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
-        let counts = lines
-            .map(|line| (words(line).take(2).count(), matches!(line.last(), Some(b'\n' | b'\r'))));
+        let counts = lines(numbers.ahead())
+            .map(|line| (data(line).take(2).count(), matches!(line.last(), Some(b'\n' | b'\r'))));
         let mut counts = counts.filter(|&(count, _)| count > 0);
         let verdict = match counts.next() {
             Some((2, _)) => Some(false),
@@ -24,6 +24,7 @@ pub(super) fn skip(numbers: &mut Numbers<impl Read>) -> Result<(), ReadError> {
                 .filter(|&(count, ended)| count == 2 || ended)
                 .map(|(count, _)| count == 2),
         };
+        drop(counts);
         match verdict {
             Some(verdict) => break verdict,
             None if !numbers.look_further()? => break false,
@@ -34,7 +35,7 @@ pub(super) fn skip(numbers: &mut Numbers<impl Read>) -> Result<(), ReadError> {
         return Ok(());
     }
     while numbers.look_further()? {}
-    let all = || words(numbers.ahead()).filter(|word| word[0] != b'`');
+    let all = || lines(numbers.ahead()).flat_map(data);
     let as_it_stands = whole_cases(all()).is_some();
     let count = all().next().and_then(parse);
     let as_count = count.is_some() && whole_cases(all().skip(1)) == count;
@@ -43,6 +44,18 @@ pub(super) fn skip(numbers: &mut Numbers<impl Read>) -> Result<(), ReadError> {
     }
     numbers.record(&["the number of cases"])?;
     if as_count && !as_it_stands { Ok(()) } else { Err(numbers.blame(1, Cause::CaseCount)) }
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
+}
+
+/// The words of a line, up to any Markdown fence, title or comment.
+fn data(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    words(line).take_while(|word| {
+        let rest = || trim(&line[word.as_ptr().addr() - line.as_ptr().addr()..]);
+        word[0].is_ascii_digit() || word[0] != b'`' && !is_remark(rest(), true)
+    })
 }
 
 /// How many cases the words make, unless the last is cut short or one has no cells.

@@ -29,7 +29,7 @@ const KEY: [&str; 3] = ["a key's row", "a key's column", "a key's kind"];
 /// ```
 ///
 /// Cells are row then column, from 1. The start is the first cell and the exit the last. A count of
-/// cases may stand alone on the first line.
+/// cases may stand alone on the first line. Titles between cases, and comments, are skipped.
 pub struct EdgesReader<R> {
     numbers: Numbers<R>,
     any_case: bool,
@@ -44,12 +44,13 @@ impl<R: Read> EdgesReader<R> {
 
     fn read(&mut self) -> Result<Option<Maze>, ReadError> {
         let numbers = &mut self.numbers;
-        if !numbers.more()? {
+        if !numbers.more(true)? {
             let empty = || Line { number: 1, text: b"" }.fault(Cause::NoCase);
             return if self.any_case { Ok(None) } else { Err(empty()) };
         }
         if !std::mem::replace(&mut self.any_case, true) {
             case_count::skip(numbers)?;
+            numbers.more(true)?;
         }
 
         let [rows, columns] = numbers.record(&["the number of rows", "the number of columns"])?;

@@ -41,6 +41,10 @@ pub enum Cause {
     NoSeparator,
     #[error("this could be a title or comment, or a row of keys and doors")]
     TextOrRow,
+    #[error(
+        "a blank line comes before this row, and cuts off a part of the maze that has no start"
+    )]
+    BlankLineInside,
     #[error("the legend makes a cell of the space or comma that seems to part the cells")]
     SeparatorOrSymbol,
     #[error("every row ends in an empty cell, which could be floor or a stray separator")]

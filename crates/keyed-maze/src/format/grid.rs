@@ -10,7 +10,7 @@ use super::block::{Block, Kind};
 use super::error::{Cause, Note, ReadError};
 use super::headings::{Size, is_caption, is_number, numbers};
 use super::json_rows::{self, Array};
-use super::legend::Legend;
+use super::legend::{Legend, Symbol};
 use super::map::Map;
 use super::prose::{is_prose, without_remark};
 use crate::{BuildError, Goal, Maze, Position};
@@ -49,6 +49,8 @@ pub struct GridReader<R> {
     /// The number of cases, if the heading gives it.
     promised: Option<usize>,
     cases: usize,
+    /// What follows the last maze, if that had to be read to see where it ends.
+    ahead: Option<Result<Option<Map>, ReadError>>,
     notes: Vec<Note>,
     notes_given: usize,
     stopped: bool,
@@ -65,6 +67,7 @@ impl<R: Read> GridReader<R> {
             heading: None,
             promised: None,
             cases: 0,
+            ahead: None,
             notes: Vec::new(),
             notes_given: 0,
             stopped: false,
@@ -77,6 +80,25 @@ impl<R: Read> GridReader<R> {
     }
 
     fn read(&mut self) -> Result<Option<Maze>, ReadError> {
+        let Some(map) = self.ahead.take().unwrap_or_else(|| self.next_map())? else {
+            return Ok(None);
+        };
+        if self.options.start.is_none() && self.block.is_used_up() && map.may_go_on() {
+            let ahead = self.next_map();
+            if let Ok(Some(next)) = &ahead {
+                map.check_apart_from(next)?;
+            }
+            self.ahead = Some(ahead);
+        }
+        let note = |note| {
+            if self.notes.iter().all(|known| discriminant(known) != discriminant(&note)) {
+                self.notes.push(note);
+            }
+        };
+        map.finish(&self.options, note).map(Some)
+    }
+
+    fn next_map(&mut self) -> Result<Option<Map>, ReadError> {
         loop {
             if self.block.is_used_up() && !self.gather()? {
                 let heading =
@@ -110,16 +132,10 @@ impl<R: Read> GridReader<R> {
             if self.block.is_used_up() {
                 self.block.clear();
             }
-            let maze = map.finish(&self.options, |note| {
-                if self.notes.iter().all(|known| discriminant(known) != discriminant(&note)) {
-                    self.notes.push(note);
-                }
-            })?;
             self.cases += 1;
             // A number above the first maze may as well be one of its sides.
-            let sides = [maze.rows(), maze.columns()].map(|side| side as usize);
-            self.promised.take_if(|count| self.cases == 1 && sides.contains(count));
-            return Ok(Some(maze));
+            self.promised.take_if(|count| self.cases == 1 && map.sides().contains(count));
+            return Ok(Some(map));
         }
     }
 
@@ -179,15 +195,22 @@ impl<R: Read> GridReader<R> {
             {
                 self.lines.unread();
                 break;
+            } else if let Some(cells) = json_rows::list(line.trimmed(), alphabet) {
+                if block.last().is_some() {
+                    self.lines.unread();
+                } else {
+                    let (number, is_quoted) =
+                        (line.number, bare.contains(&b'"') || bare.contains(&b'\''));
+                    self.gather_lists(Line { number, text: &cells }, is_quoted)?;
+                }
+                break;
             } else if let Some(rest) = json_rows::opening(bare).filter(|_| !alphabet.spells(bare)) {
                 if block.last().is_some() {
                     self.lines.unread();
                 } else {
                     let (opening, mut array) = (line.number, Array::default());
                     array.scan(line.trimmed(), rest, |row| block.push_listed(row))?;
-                    let length = array.is_closed().then_some(bare.len());
                     self.finish_array(opening, array)?;
-                    self.refuse_bare_rows(length)?;
                 }
                 break;
             } else if is_caption(bare) && !alphabet.spells(bare) {
@@ -221,16 +244,38 @@ impl<R: Read> GridReader<R> {
         Ok(!self.block.is_used_up())
     }
 
-    /// `['@', 'a']` is a maze of one column, but not if a line as long follows: those are rows.
-    fn refuse_bare_rows(&mut self, length: Option<usize>) -> Result<(), ReadError> {
-        let is_column = self.block.last().is_some_and(|row| row.len() == 1);
-        if is_column && let Some(line) = self.lines.next_line()?.map(Line::trimmed) {
-            if line.text.starts_with(b"[") && Some(line.text.len()) == length {
+    /// Reads rows that were printed as one list each, after the `first`. Alone, a list of strings
+    /// such as `['@', 'a']` is a maze of one column, so several that each have a start are refused.
+    fn gather_lists(&mut self, first: Line<'_>, is_quoted: bool) -> Result<(), ReadError> {
+        let alphabet = &self.alphabet;
+        let has_start = |row: &[u8]| {
+            let mut cells = row.split(|&byte| byte == b'\t').map(String::from_utf8_lossy);
+            cells.any(|cell| alphabet.meaning(&cell) == Some(Symbol::Start))
+        };
+        let (mut rows, mut starts) = (1, usize::from(has_start(first.text)));
+        self.block.push_listed(first);
+        while let Some(line) = self.lines.next_line()?.map(Line::trimmed) {
+            let Some(cells) = json_rows::list(line, alphabet) else {
+                self.lines.unread();
+                break;
+            };
+            (rows, starts) = (rows + 1, starts + usize::from(has_start(&cells)));
+            self.block.push_listed(Line { text: &cells, ..line });
+            if starts == rows && is_quoted {
                 return Err(
                     line.fault(Cause::BadJson { expected: "one `[` and `]` round all rows" })
                 );
+            } else if self.block.bytes() > MOST_BYTES {
+                return Err(line.fault(Cause::BadJson { expected: "at most 100 million cells" }));
             }
-            self.lines.unread();
+        }
+        if rows == 1 && is_quoted {
+            let size = self.block.size.take();
+            self.block.clear();
+            self.block.size = size;
+            for text in first.text.split(|&byte| byte == b'\t') {
+                self.block.push_listed(Line { text, ..first });
+            }
         }
         Ok(())
     }
@@ -253,7 +298,8 @@ impl<R: Read> GridReader<R> {
 
 /// The size that `line` gives, unless it may be the next row of `block`, which has `rows` so far.
 fn size_line(line: &[u8], block: &Block, rows: usize, alphabet: &Alphabet) -> Option<Size> {
-    let size = Size::of(line)?;
+    // A table's header may count its columns from 0.
+    let size = Size::of(line).filter(|size| (size.rows, size.columns) != (0, 1))?;
     let is_symbol = |word| str::from_utf8(word).is_ok_and(|word| alphabet.meaning(word).is_some());
     let count = numbers(line).count();
     let owed = block.size.as_ref().is_some_and(|(size, _)| rows < size.rows);

@@ -4,7 +4,7 @@ use puzzle_io::{parse, trim, words};
 
 use super::alphabet::Alphabet;
 use super::legend::Legend;
-use super::prose::{is_prose, without_remark};
+use super::prose::{has_comment_mark, is_prose, without_remark};
 use crate::{BuildError, MazeBuilder};
 
 /// Tells from the head of an input whether it is a `grid` and not `edges`: whether a row of cells
@@ -18,7 +18,13 @@ pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
         let is_numeric =
             |word: &&[u8]| parse::<f64>(word).is_some() && !word[0].is_ascii_alphabetic();
         let leading = numbers(line).take(5).take_while(is_numeric).count();
-        if count + leading >= 5 {
+        let is_ruler = (0..).zip(numbers(line)).take(5).all(|(n, word)| parse(word) == Some(n));
+        if count == 0
+            && leading > 1
+            && (is_ruler || line.starts_with(b",") || line.starts_with(b";"))
+        {
+            // The header of a table.
+        } else if count + leading >= 5 {
             return Some(false);
         } else if !matches!(whole.last(), Some(b'\n' | b'\r')) {
             return None;
@@ -38,7 +44,9 @@ pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
 
 fn starts_map(line: &[u8], alphabet: &Alphabet) -> bool {
     super::json_rows::opening(line).is_some()
-        || !is_caption(line) && !is_prose(without_remark(line, alphabet), alphabet)
+        || !is_caption(line)
+            && !is_rule(line)
+            && !is_prose(without_remark(line, alphabet), alphabet)
 }
 
 /// Whether a line is one of those that come along when a maze is copied from Markdown or a judge.
@@ -46,6 +54,26 @@ pub(super) fn is_caption(line: &[u8]) -> bool {
     ["```", "Example ", "Output:", "Explanation:"]
         .iter()
         .any(|start| line.starts_with(start.as_bytes()))
+}
+
+/// Whether a line only underlines a title or parts two cases.
+fn is_rule(line: &[u8]) -> bool {
+    line.len() > 2 && line.iter().all(|byte| b"-=".contains(byte))
+}
+
+/// Whether the `rest` of a line of `edges` is text that holds none of the numbers. Inside a case,
+/// that takes a comment mark, or a final colon after no digit. A title may be `between_cases`.
+pub(super) fn is_remark(rest: &[u8], between_cases: bool) -> bool {
+    let has_two_numbers =
+        numbers(rest).zip(numbers(rest).skip(1)).any(|(a, b)| is_number(a) && is_number(b));
+    let has_word = String::from_utf8_lossy(rest)
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| word.len() >= 3);
+    let is_label = rest.ends_with(b":") && !rest.iter().any(u8::is_ascii_digit);
+    let is_title = !rest.first().is_some_and(u8::is_ascii_digit) && !has_two_numbers;
+    has_comment_mark(rest)
+        || has_word && is_label
+        || between_cases && (is_rule(rest) || has_word && is_title)
 }
 
 pub(super) fn is_number(word: &[u8]) -> bool {

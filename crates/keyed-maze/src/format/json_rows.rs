@@ -2,8 +2,9 @@
 //!
 //! The array is scanned line by line, so that a faulty row is reported with its own line.
 
-use puzzle_io::{Line, trim};
+use puzzle_io::{Line, is_grapheme, trim};
 
+use super::alphabet::Alphabet;
 use super::error::{Cause, ReadError};
 
 /// What follows the `[` of a line that opens an array, perhaps after `grid =` or `Input:`.
@@ -14,6 +15,19 @@ pub(super) fn opening(line: &[u8]) -> Option<&[u8]> {
     let is_named = matches!(trim(name), [] | [.., b'=' | b':']);
     let has_rows = matches!(trim(&rest[1..]), [] | [b'"' | b'\'' | b'[' | b']', ..]);
     (is_named && has_rows).then(|| &rest[1..])
+}
+
+/// The cells of a line such as `['#', '@']` or `[1 0 1]`, with tabs between.
+#[inline]
+pub(super) fn list(line: Line<'_>, alphabet: &Alphabet) -> Option<Vec<u8>> {
+    let rest = line.text.strip_prefix(b"[").filter(|_| !alphabet.spells(line.text))?;
+    // The first cell ends soon, so an array of long rows is not scanned twice.
+    rest.iter().take(32).find(|byte| b", ".contains(byte))?;
+    let (mut array, mut rows) = (Array { cells: Some(Vec::new()), closed: false }, Vec::new());
+    array.scan(line, rest, |row| rows.push(row.text.to_vec())).ok()?;
+    let row = rows.pop().filter(|row| rows.is_empty() && row.contains(&b'\t'))?;
+    let is_cell = |cell| is_grapheme(cell) || alphabet.meaning(cell).is_some();
+    (!array.closed && str::from_utf8(&row).ok()?.split('\t').all(is_cell)).then_some(row)
 }
 
 /// An array whose `[` has been read.

@@ -4,12 +4,17 @@ use puzzle_io::{KeptLine, Line, Separator};
 use wide::u8x16;
 
 use super::alphabet::Alphabet;
+use super::census::Census;
 use super::error::{Cause, Note, ReadError};
 use super::grid::GridOptions;
 use super::legend::Symbol;
 use super::rows::Rows;
 use super::sheet;
 use crate::{BuildError, Gate, Goal, Label, Maze, MazeBuilder, Position};
+
+const WALL: u8 = b'#';
+const FLOOR: u8 = b'.';
+const EXIT: u8 = b'^';
 
 /// The part of a map that has been read.
 #[derive(Default)]
@@ -19,13 +24,13 @@ pub(super) struct Map {
     has_third_number: bool,
     heading: KeptLine,
     /// What short rows are filled up with, if they may be short.
-    padding: Option<Gate>,
-    /// Wall or open for each cell, row after row.
-    tiles: Vec<Gate>,
+    padding: Option<u8>,
+    /// Row after row, in the symbols of the default legend, with floor under the starts.
+    tiles: Vec<u8>,
     widths: Vec<usize>,
     widest: usize,
-    /// Keys, doors and exits.
-    marks: Vec<(Position, Symbol)>,
+    census: Census,
+    is_separated: bool,
     starts: Vec<Position>,
     last_start: KeptLine,
 }
@@ -34,7 +39,7 @@ impl Map {
     pub(super) fn read(mut rows: Rows<'_>, alphabet: &Alphabet) -> Result<Self, ReadError> {
         let [kept, columns] = sheet::extent(&mut rows, alphabet)?;
         let separator = rows.cutter.separator();
-        let mut map = Self::default();
+        let mut map = Self { is_separated: separator != Separator::None, ..Self::default() };
         if let Some((size, line)) = rows.size.take() {
             (map.size, map.heading) = (Some([size.rows, size.columns]), line);
             map.has_third_number = size.has_third;
@@ -47,8 +52,7 @@ impl Map {
             Separator::Delimiter(b'\t') => alphabet.meaning(""),
             _ => None,
         };
-        map.padding =
-            blank.map(|blank| if blank == Symbol::Wall { Gate::WALL } else { Gate::OPEN });
+        map.padding = blank.map(|blank| if blank == Symbol::Wall { WALL } else { FLOOR });
         if separator == Separator::None {
             map.tiles.reserve_exact(rows.bytes());
         }
@@ -77,6 +81,34 @@ impl Map {
             return Err(map.heading.line().fault(Cause::NoSeparator));
         }
         Ok(map)
+    }
+
+    /// Its rows and columns.
+    pub(super) fn sides(&self) -> [usize; 2] {
+        self.size.unwrap_or([self.widths.len(), self.widest])
+    }
+
+    /// Whether more of its rows may follow a blank line. A map that is surely whole, or that is
+    /// typed without walls, is answered without waiting for what follows.
+    pub(super) fn may_go_on(&self) -> bool {
+        let is_solid = |row: &[u8]| row.len() > 2 && row.iter().all(|&tile| tile == WALL);
+        let [top, bottom] = [
+            self.tiles.chunks(self.widest.max(1)).next(),
+            self.tiles.rchunks(self.widest.max(1)).next(),
+        ]
+        .map(|row| row.is_some_and(is_solid));
+        self.size.is_none() && (self.starts.is_empty() || !bottom && (top || self.is_separated))
+    }
+
+    /// Refuses a `next` map that looks like the rest of this one.
+    pub(super) fn check_apart_from(&self, next: &Self) -> Result<(), ReadError> {
+        let lacks_start = self.starts.is_empty() || next.starts.is_empty();
+        let is_row_short = self.padding.is_some() && next.widest < self.widest;
+        if lacks_start && next.size.is_none() && (next.widest == self.widest || is_row_short) {
+            let help = "a blank line starts the next maze: inside a maze, take it out";
+            return Err(next.heading.line().fault(Cause::BlankLineInside).help(help));
+        }
+        Ok(())
     }
 
     /// The length of a row, once something tells it.
@@ -117,8 +149,7 @@ impl Map {
     fn push_ascii(&mut self, row: Line<'_>, alphabet: &Alphabet) -> Result<(), ReadError> {
         let [wall, floor] = alphabet.common;
         let before = self.tiles.len();
-        self.tiles
-            .extend(row.text.iter().map(|&b| if b == wall { Gate::WALL } else { Gate::OPEN }));
+        self.tiles.extend(row.text.iter().map(|&b| if b == wall { WALL } else { FLOOR }));
 
         let (chunks, tail) = row.text.as_chunks::<16>();
         let last = std::array::from_fn(|i| tail.get(i).copied().unwrap_or(wall));
@@ -141,10 +172,11 @@ impl Map {
     }
 
     /// Records what stands in a cell, and gives its tile.
-    fn note(&mut self, symbol: Symbol, column: usize, row: Line<'_>) -> Result<Gate, Cause> {
+    fn note(&mut self, symbol: Symbol, column: usize, row: Line<'_>) -> Result<u8, Cause> {
         let position = Position { row: self.widths.len() as u32, column: column as u32 };
+        self.census = self.census.with(symbol);
         match symbol {
-            Symbol::Wall => return Ok(Gate::WALL),
+            Symbol::Wall => return Ok(WALL),
             Symbol::Floor => {}
             Symbol::Start if self.starts.len() == Maze::MAX_STARTS => {
                 return Err(BuildError::TooManyStarts.into());
@@ -153,9 +185,11 @@ impl Map {
                 self.starts.push(position);
                 self.last_start = row.into();
             }
-            mark => self.marks.push((position, mark)),
+            Symbol::Exit => return Ok(EXIT),
+            Symbol::Key(label) => return Ok(b'a' - 1 + label.0 as u8),
+            Symbol::Door(label) => return Ok(b'A' - 1 + label.0 as u8),
         }
-        Ok(Gate::OPEN)
+        Ok(FLOOR)
     }
 
     pub(super) fn finish(
@@ -163,7 +197,7 @@ impl Map {
         options: &GridOptions,
         mut note: impl FnMut(Note),
     ) -> Result<Maze, ReadError> {
-        let [rows, columns] = self.size.unwrap_or([self.widths.len(), self.widest]);
+        let [rows, columns] = self.sides();
         if rows != self.widths.len() {
             let cause = Cause::WrongRows { expected: rows, found: self.widths.len() };
             return Err(self.heading.line().fault(cause));
@@ -174,13 +208,16 @@ impl Map {
         let keyless = self.place_ends(options).and_then(|()| self.check_letters(options));
         let keyless = keyless.map_err(|cause| self.heading.line().fault(cause))?;
         if options.split_start && !self.starts.is_empty() {
-            self.split_start(rows, columns).map_err(|cause| self.last_start.line().fault(cause))?;
+            self.split_start(rows, columns, options.exit)
+                .map_err(|cause| self.last_start.line().fault(cause))?;
         }
         let goal = options.goal.or(options.legend.names(Symbol::Exit).then_some(Goal::Exit));
-        let maze = self.build(rows as u32, columns as u32, goal).map_err(|error| match error {
-            BuildError::SeveralRobotsToExit => self.last_start.line().fault(error),
-            _ => self.heading.line().fault(error),
-        })?;
+        let maze = self.build(rows as u32, columns as u32, options.exit, goal).map_err(
+            |error| match error {
+                BuildError::SeveralRobotsToExit => self.last_start.line().fault(error),
+                _ => self.heading.line().fault(error),
+            },
+        )?;
         let line = self.heading.line().number;
         if self.has_third_number {
             note(Note::ThirdNumber { line });
@@ -191,7 +228,7 @@ impl Map {
         Ok(maze)
     }
 
-    /// Adds the start and the exit that the options give.
+    /// Adds the start that the options give, and refuses a second start or exit.
     fn place_ends(&mut self, options: &GridOptions) -> Result<(), Cause> {
         if let Some(start) = options.start {
             if !self.starts.is_empty() {
@@ -200,11 +237,8 @@ impl Map {
             self.starts.push(start);
             self.last_start = self.heading.clone();
         }
-        if let Some(exit) = options.exit {
-            if self.marks.iter().any(|&(_, mark)| mark == Symbol::Exit) {
-                return Err(Cause::MarkedAlready("exit"));
-            }
-            self.marks.push((exit, Symbol::Exit));
+        if options.exit.is_some() && std::mem::replace(&mut self.census.has_exit, true) {
+            return Err(Cause::MarkedAlready("exit"));
         }
         Ok(())
     }
@@ -213,16 +247,7 @@ impl Map {
     fn check_letters(&self, options: &GridOptions) -> Result<Option<Label>, Cause> {
         const E: u32 = 1 << (b'e' & 31);
         const X: Label = Label(b'x' as u32 & 31);
-        let (mut keys, mut doors, mut xs, mut has_exit) = (0u32, 0u32, 0, false);
-        for &(_, mark) in &self.marks {
-            match mark {
-                Symbol::Key(label) => {
-                    (keys, xs) = (keys | 1 << label.0, xs + usize::from(label == X));
-                }
-                Symbol::Door(label) => doors |= 1 << label.0,
-                _ => has_exit = true,
-            }
-        }
+        let Census { keys, doors, has_exit, .. } = self.census;
         let names = |role| options.legend.names(role);
         let keyless = doors & !keys;
         if options.goal.is_none() && !self.starts.is_empty() {
@@ -236,11 +261,12 @@ impl Map {
             }
             // Where the keys run from a to x, that is one more of them.
             let x_is_apart = (1..X.0).any(|kind| keys & 1 << kind == 0);
-            if xs > 1
+            if keys & 1 << X.0 != 0
                 && x_is_apart
                 && doors & 1 << X.0 == 0
                 && !names(Symbol::Wall)
-                && !self.tiles.contains(&Gate::WALL)
+                && !self.tiles.contains(&WALL)
+                && memchr::memchr_iter(b'x', &self.tiles).nth(1).is_some()
             {
                 return Err(Cause::KeysOrWalls);
             }
@@ -248,7 +274,7 @@ impl Map {
         Ok((keyless != 0).then(|| Label(keyless.trailing_zeros())))
     }
 
-    fn pad(&mut self, columns: usize, tile: Gate) {
+    fn pad(&mut self, columns: usize, tile: u8) {
         let mut padded = vec![tile; self.widths.len() * columns];
         let mut rest = self.tiles.as_slice();
         for (row, &width) in padded.chunks_exact_mut(columns).zip(&self.widths) {
@@ -258,27 +284,29 @@ impl Map {
         self.tiles = padded;
     }
 
-    fn split_start(&mut self, rows: usize, columns: usize) -> Result<(), Cause> {
+    fn split_start(
+        &mut self,
+        rows: usize,
+        columns: usize,
+        exit: Option<Position>,
+    ) -> Result<(), Cause> {
         let [centre] = self.starts[..] else {
             return Err(Cause::SplitSeveralStarts(self.starts.len()));
         };
         let inside = |at: u32, count: usize| (1..count - 1).contains(&(at as usize));
         let near =
             |at: Position| at.row.abs_diff(centre.row).max(at.column.abs_diff(centre.column)) < 2;
-        if !inside(centre.row, rows)
-            || !inside(centre.column, columns)
-            || self.marks.iter().any(|&(at, _)| near(at))
-        {
+        if !inside(centre.row, rows) || !inside(centre.column, columns) || exit.is_some_and(near) {
             return Err(Cause::SplitBlocked);
         }
         self.starts.clear();
         for row in centre.row - 1..=centre.row + 1 {
             for column in centre.column - 1..=centre.column + 1 {
                 let tile = &mut self.tiles[row as usize * columns + column as usize];
-                if *tile == Gate::WALL {
+                if *tile != FLOOR {
                     return Err(Cause::SplitBlocked);
                 } else if row == centre.row || column == centre.column {
-                    *tile = Gate::WALL;
+                    *tile = WALL;
                 } else {
                     self.starts.push(Position { row, column });
                 }
@@ -287,17 +315,36 @@ impl Map {
         Ok(())
     }
 
-    fn build(&mut self, rows: u32, columns: u32, goal: Option<Goal>) -> Result<Maze, BuildError> {
-        let mut maze = MazeBuilder::new(rows, columns)?.with_tiles(std::mem::take(&mut self.tiles));
+    fn build(
+        &mut self,
+        rows: u32,
+        columns: u32,
+        exit: Option<Position>,
+        goal: Option<Goal>,
+    ) -> Result<Maze, BuildError> {
+        /// Stretches of this many tiles are passed over at once if they are all wall and floor.
+        const STRETCH: usize = 64;
+        let tiles = std::mem::take(&mut self.tiles);
+        let gates = tiles.iter().map(|&tile| if tile == WALL { Gate::WALL } else { Gate::OPEN });
+        let mut maze = MazeBuilder::new(rows, columns)?.with_tiles(gates.collect());
         for &start in &self.starts {
             maze.start(start)?;
         }
-        for (at, mark) in std::mem::take(&mut self.marks) {
-            match mark {
-                Symbol::Key(label) => maze.key(at, label)?,
-                Symbol::Door(label) => maze.door_tile(at, label)?,
-                _ => maze.exit(at)?,
+        let stretches = (0..).step_by(STRETCH).zip(tiles.chunks(STRETCH));
+        let marked = stretches
+            .filter(|(_, tiles)| tiles.iter().fold(0, |most, &tile| tile.max(most)) > FLOOR);
+        for (cell, &tile) in marked.flat_map(|(first, tiles)| (first..).zip(tiles)) {
+            let (at, label) = (|| (cell / columns, cell % columns), u32::from(tile & 31));
+            match tile {
+                WALL | FLOOR => continue,
+                EXIT => maze.exit(at())?,
+                b'a'.. => maze.key(at(), label)?,
+                _ => maze.door_tile(at(), label)?,
             };
+        }
+        drop(tiles);
+        if let Some(exit) = exit {
+            maze.exit(exit)?;
         }
         if let Some(goal) = goal {
             maze.goal(goal);

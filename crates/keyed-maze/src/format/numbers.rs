@@ -2,10 +2,14 @@
 
 use std::io::{self, Read};
 
-use puzzle_io::{Line, Window, leading_blank};
+use puzzle_io::{Line, Window, leading_blank, trim};
 
 use super::error::{Cause, ReadError};
+use super::headings::is_remark;
 use super::scan::Scan;
+
+/// In bytes. A longer line is no title or comment.
+const LONGEST_REMARK: usize = 4096;
 
 pub(super) struct Numbers<R> {
     window: Window<R>,
@@ -80,9 +84,29 @@ impl<R: Read> Numbers<R> {
         self.window.refill(0)
     }
 
-    /// Skips blanks and Markdown fences, and tells whether anything follows them.
-    pub(super) fn more(&mut self) -> io::Result<bool> {
+    /// Skips blanks and text, and tells whether anything follows them. See [`is_remark`].
+    pub(super) fn more(&mut self, between_cases: bool) -> io::Result<bool> {
         self.last_seen = None;
+        while self.skip_blanks()? {
+            if self.ahead()[0].is_ascii_digit() {
+                return Ok(true);
+            }
+            let length = loop {
+                let end = memchr::memchr2(b'\n', b'\r', self.ahead());
+                if end.is_some() || self.ahead().len() > LONGEST_REMARK || !self.refill()? {
+                    break end.unwrap_or(self.ahead().len());
+                }
+            };
+            if length > LONGEST_REMARK || !is_remark(trim(&self.ahead()[..length]), between_cases) {
+                return Ok(true);
+            }
+            self.window.consume(length);
+        }
+        Ok(false)
+    }
+
+    /// Skips blanks and Markdown fences, and tells whether anything follows them.
+    fn skip_blanks(&mut self) -> io::Result<bool> {
         let (mut skipped, mut in_fence) = (0, false);
         loop {
             while let rest @ [first, ..] = &self.window.unread()[skipped..] {
@@ -107,7 +131,7 @@ impl<R: Read> Numbers<R> {
     }
 
     fn number(&mut self, expected: &'static str) -> Result<u32, ReadError> {
-        if !self.more()? {
+        if !self.more(false)? {
             let (number, text) = self.last_seen.take().unwrap_or((1, Vec::new()));
             return Err(Line { number, text: &text }.fault(Cause::CutShort { expected }));
         }

@@ -9,8 +9,10 @@ use puzzle_io::{Cutter, KeptLine, Line, Separator, parse, trim, trim_except, wor
 
 use super::alphabet::Alphabet;
 use super::block::{Block, Entry, Kind};
+use super::census::Census;
 use super::error::{Cause, ReadError};
 use super::headings::{Size, is_number};
+use super::labels::is_ruler;
 use super::legend::Symbol;
 use super::prose::{has_comment_mark, is_prose};
 use super::separator::{is_closed, is_solid};
@@ -71,17 +73,37 @@ impl<'a> Rows<'a> {
             return Ok(());
         }
         let first_line = self.get(0);
-        let kept = match self.core()? {
+        let mut kept = match self.core()? {
+            Some(_) if self.is_lone_word() => 0..0,
             Some(core) => self.widen(core)?,
             None if self.is_all_text() => 0..0,
             None => 0..self.len(),
         };
+        if kept.len() > 1 && self.is_title(kept.start, kept.start + 1..kept.end)? {
+            kept.start += 1;
+        }
+        if kept.len() > 1 && self.is_title(kept.end - 1, kept.start..kept.end - 1)? {
+            kept.end -= 1;
+        }
         if kept.start > 0 || kept.is_empty() {
             self.heading = Some(first_line);
         }
         self.entries.truncate(kept.end);
         self.entries.drain(..kept.start);
         self.leave_out_comments()
+    }
+
+    /// Whether all there is, is one line of letters with a capital, such as `LVL`.
+    fn is_lone_word(&mut self) -> bool {
+        let is_word = |text: &[u8]| {
+            text.len() > 1
+                && text[0].is_ascii_uppercase()
+                && text.iter().all(u8::is_ascii_alphabetic)
+        };
+        self.len() == 1
+            && self.size.is_none()
+            && is_word(trim(self.get(0).text))
+            && !has_terrain(&self.symbols(0))
     }
 
     /// From the first line that is surely a row to the last.
@@ -127,14 +149,7 @@ impl<'a> Rows<'a> {
         let fits = |size: &Size| (size.rows, size.columns) == (rest.len(), width);
         let size = Size::of(line.text).filter(|size| self.size.is_none() && fits(size));
         let cells = self.cutter.cells(line.text);
-        let counts_from = |first: u8| {
-            let name = |i: usize| match first {
-                b'A' => char::from(first + (i % 26) as u8).to_string(),
-                _ => (usize::from(first) + i).to_string(),
-            };
-            cells.iter().enumerate().all(|(i, cell)| cell.text.ends_with(&name(i)))
-        };
-        let is_ruler = is_separated && cells.len() > 2 && [0, 1, b'A'].into_iter().any(counts_from);
+        let is_ruler = is_separated && cells.len() > 2 && is_ruler(&cells);
         if size.is_none() && !is_ruler {
             return Ok(false);
         }
@@ -150,6 +165,30 @@ impl<'a> Rows<'a> {
             _ => false,
         });
         if is_needed { Ok(false) } else { Err(line.fault(Cause::TextOrRow)) }
+    }
+
+    /// Judges a line of nothing but letters, such as `Bad`, `LVL` or `x,y,z`, that is as wide as
+    /// the `rest` and next to it. It is a row if its keys and doors fit those of the rest.
+    fn is_title(&mut self, index: usize, rest: Range<usize>) -> Result<bool, ReadError> {
+        let line = self.get(index).trimmed();
+        if !line.text.first().is_some_and(|&first| first.is_ascii_alphabetic() || first == b'"')
+            || self.size.as_ref().is_some_and(|(size, _)| size.rows > rest.len())
+        {
+            return Ok(false);
+        }
+        let own = self.symbols(index);
+        if own.len() < 3 || own.contains(&None) || has_terrain(&own) {
+            return Ok(false);
+        }
+        let is_word = self.entries[index].kind == Kind::Prose;
+        let others = Census::of(rest.clone().flat_map(|row| self.symbols(row)).flatten());
+        if !others.doubts(&own.into_iter().flatten().collect::<Vec<_>>(), is_word) {
+            Ok(false)
+        } else if self.size.is_some() || self.is_closed(rest) {
+            Ok(true)
+        } else {
+            Err(line.fault(Cause::TextOrRow))
+        }
     }
 
     fn is_closed(&mut self, rows: Range<usize>) -> bool {

@@ -20,7 +20,32 @@ pub enum WriteError {
 ///
 /// # Errors
 /// Unless the maze leads from its first cell to its last and has no two doors on one edge.
-pub fn write_edges(maze: &Maze, mut out: impl Write) -> Result<(), WriteError> {
+pub fn write_edges(maze: &Maze, out: impl Write) -> Result<(), WriteError> {
+    write_lists(maze, obstacles(maze), maze.labelled_keys(), out)
+}
+
+/// As [`write_edges`], but with the edges and the keys in an order that `seed` decides, and half of
+/// the edges written backwards. It tests what other readers assume.
+///
+/// # Errors
+/// As for [`write_edges`].
+pub fn write_edges_shuffled(maze: &Maze, seed: u64, out: impl Write) -> Result<(), WriteError> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut edges = obstacles(maze).collect::<Result<Vec<_>, _>>()?;
+    let mut keys = maze.labelled_keys();
+    // `Rng::shuffle` would give another order on a 32-bit platform.
+    edges.sort_by_cached_key(|_| rng.u32(..));
+    keys.sort_by_cached_key(|_| rng.u32(..));
+    let turn = |(a, b, kind)| Ok(if rng.bool() { (b, a, kind) } else { (a, b, kind) });
+    write_lists(maze, edges.into_iter().map(turn), keys, out)
+}
+
+fn write_lists(
+    maze: &Maze,
+    edges: impl Iterator<Item = Result<(Cell, Cell, u32), WriteError>>,
+    keys: Vec<(Cell, Label)>,
+    mut out: impl Write,
+) -> Result<(), WriteError> {
     let ends = [Cell(0), Cell(maze.cell_count() as u32 - 1)];
     if maze.goal() != Goal::Exit || maze.starts() != &ends[..1] || maze.exits() != &ends[1..] {
         return Err(WriteError::DoesNotFit(
@@ -28,7 +53,6 @@ pub fn write_edges(maze: &Maze, mut out: impl Write) -> Result<(), WriteError> {
         ));
     }
     let count = obstacles(maze).try_fold(0, |count, edge| edge.map(|_| count + 1))?;
-    let keys = maze.labelled_keys();
     let doors = (0..maze.slot_count()).map(|slot| maze.label(crate::Slot::new(slot)));
     let kinds = keys.iter().map(|&(_, label)| label).chain(doors).max().map_or(0, |label| label.0);
     let from_one = |cell| {
@@ -37,7 +61,7 @@ pub fn write_edges(maze: &Maze, mut out: impl Write) -> Result<(), WriteError> {
     };
 
     writeln!(out, "{} {} {kinds}\n{count}", maze.rows(), maze.columns())?;
-    for edge in obstacles(maze) {
+    for edge in edges {
         let (a, b, kind) = edge?;
         let ((x1, y1), (x2, y2)) = (from_one(a), from_one(b));
         writeln!(out, "{x1} {y1} {x2} {y2} {kind}")?;
