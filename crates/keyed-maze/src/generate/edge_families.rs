@@ -115,7 +115,7 @@ impl Generator {
         Ok(())
     }
 
-    fn last_cell(&self) -> Position {
+    pub(super) fn last_cell(&self) -> Position {
         Position { row: self.rows - 1, column: self.columns - 1 }
     }
 }

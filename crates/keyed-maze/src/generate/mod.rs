@@ -10,10 +10,12 @@
 
 mod edge_families;
 mod keys;
+mod mixed;
 mod tile_families;
 mod tree;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use search_core::Meter;
@@ -37,6 +39,7 @@ pub enum Family {
     Either,
     Rooms,
     Quadrants,
+    Mixed,
 }
 
 impl Family {
@@ -51,6 +54,7 @@ impl Family {
         Self::Either,
         Self::Rooms,
         Self::Quadrants,
+        Self::Mixed,
     ];
 
     const fn words(self) -> (&'static str, &'static str) {
@@ -68,6 +72,7 @@ impl Family {
             Self::Quadrants => {
                 ("quadrants", "Four quadrants of tunnels round an open centre, drawn as a grid")
             }
+            Self::Mixed => ("mixed", "All that the edges format allows, for testing other solvers"),
         }
     }
 
@@ -111,10 +116,12 @@ pub enum GenerateError {
     NoKeys,
 }
 
-/// An endless supply of mazes of one family and size. The same settings give the same mazes.
+/// An endless supply of mazes of one family. The same settings give the same mazes.
 #[derive(Clone, Debug)]
 pub struct Generator {
     family: Family,
+    /// What the rows, columns and kinds of each maze are drawn from.
+    ranges: [RangeInclusive<u32>; 3],
     rows: u32,
     columns: u32,
     kinds: u32,
@@ -125,13 +132,28 @@ pub struct Generator {
 impl Generator {
     /// Mazes with no keys yet, one copy of each, and the seed 1.
     pub fn new(family: Family, rows: u32, columns: u32) -> Self {
-        Self { family, rows, columns, kinds: 0, copies: 1, rng: Rng::with_seed(1) }
+        let ranges = [rows..=rows, columns..=columns, 0..=0];
+        Self { family, ranges, rows, columns, kinds: 0, copies: 1, rng: Rng::with_seed(1) }
     }
 
     /// Sets the number of kinds of key, up to 64.
     #[must_use]
     pub fn kinds(self, kinds: u32) -> Self {
-        Self { kinds, ..self }
+        self.kinds_between(kinds..=kinds)
+    }
+
+    /// Draws the number of kinds anew for each maze. An empty range means its start.
+    #[must_use]
+    pub fn kinds_between(mut self, kinds: RangeInclusive<u32>) -> Self {
+        self.ranges[2] = kinds;
+        self
+    }
+
+    /// Draws the rows and the columns anew for each maze. An empty range means its start.
+    #[must_use]
+    pub fn size_between(mut self, rows: RangeInclusive<u32>, columns: RangeInclusive<u32>) -> Self {
+        (self.ranges[0], self.ranges[1]) = (rows, columns);
+        self
     }
 
     /// Sets the number of keys of each kind.
@@ -152,10 +174,17 @@ impl Generator {
     /// If the size or the number of kinds is past a limit, the keys and doors do not fit, or the
     /// memory is lacking.
     pub fn generate(&mut self) -> Result<Maze, GenerateError> {
-        let maze = MazeBuilder::new(self.rows, self.columns)?;
-        if self.kinds as usize > Slot::LIMIT {
+        // A range that passes a limit is refused at once, and not when that end is drawn.
+        let [rows, columns, kinds] = &self.ranges;
+        MazeBuilder::new(*rows.start(), *columns.start())?;
+        MazeBuilder::new(*rows.end().max(rows.start()), *columns.end().max(columns.start()))?;
+        if *kinds.end().max(kinds.start()) as usize > Slot::LIMIT {
             return Err(BuildError::TooManyDoorKinds.into());
         }
+        [self.rows, self.columns, self.kinds] = self.ranges.clone().map(|range| {
+            if range.start() < range.end() { self.rng.u32(range) } else { *range.start() }
+        });
+        let maze = MazeBuilder::new(self.rows, self.columns)?;
         require(
             self.kinds == 0 || self.copies <= self.rows * self.columns,
             "more cells than copies",
@@ -172,6 +201,7 @@ impl Generator {
             Family::Either => self.either(maze),
             Family::Rooms => self.rooms(maze),
             Family::Quadrants => self.quadrants(maze),
+            Family::Mixed => self.mixed(maze),
         };
         Ok(maze?.build()?)
     }
