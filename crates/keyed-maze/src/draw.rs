@@ -13,7 +13,7 @@
 //! ```
 
 use puzzle_io::draw::{Colour, Marker, Shape, Step};
-pub use puzzle_io::draw::{Picture, Screen, side_by_side};
+pub use puzzle_io::draw::{Picture, Recording, Screen, animation, side_by_side};
 
 use crate::itinerary::{self, Pickup, Stride};
 use crate::{Cell, Direction, Gate, Goal, Label, Layout, Maze, Walk};

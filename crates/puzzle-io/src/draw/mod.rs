@@ -17,5 +17,5 @@ mod page;
 mod screen;
 
 pub use boards::{Board, Boards};
-pub use grid::{Area, Colour, Marker, Picture, Shape, Step, side_by_side};
+pub use grid::{Area, Colour, Marker, Picture, Recording, Shape, Step, animation, side_by_side};
 pub use screen::{Screen, moves_as_text, printable};

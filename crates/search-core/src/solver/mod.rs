@@ -13,6 +13,7 @@
 //! | [`Answer`] | What a solver returns: the engine's verdict, with a route in the puzzle's terms |
 //! | [`Preprocessing`] | Tables that are built once searching without them has cost as much |
 //! | [`compare`], [`Compare`] | Several methods timed on one case, and checked against each other |
+//! | [`Summary`] | Comparisons of many cases as one table |
 //!
 //! A solver is a function from a `Plan` to an `Answer`:
 //!
@@ -40,7 +41,7 @@ mod strategy;
 pub mod units;
 
 pub use answer::Answer;
-pub use compare::{Compare, Comparison, Row, compare};
+pub use compare::{Compare, Comparison, Row, Summary, Total, compare};
 pub use method::{Method, Methods, Unfit};
 pub use number::{Number, Numeric};
 pub use plan::{Plan, SolveError, View};

@@ -34,7 +34,7 @@ impl<'p> Layers<'p> {
     /// The finest scale at which neither side is longer than `pixels`.
     pub(super) fn new(picture: &'p Picture<'p>, pixels: f64) -> Self {
         let side = picture.rows.max(picture.columns).div_ceil((pixels / PITCH[0]) as usize);
-        let blocks = Blocks::new(picture, [side; 2]);
+        let blocks = Blocks::new(picture, [picture.recording.map_or(side, |it| it.side); 2]);
         let pitch = (pixels / blocks.rows.max(blocks.columns) as f64).floor().min(PITCH[1]);
         Self { blocks, pitch }
     }

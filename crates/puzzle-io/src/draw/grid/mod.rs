@@ -4,18 +4,22 @@
 //! can be shown, so its memory does not grow with the grid. A grid that is too large is drawn in
 //! blocks of cells.
 
+mod animation;
 mod blocks;
 mod canvas;
 mod layers;
 mod marker;
+mod recording;
 mod route;
 mod svg;
 mod terminal;
 
 use std::marker::PhantomData;
 
+pub use animation::animation;
 use marker::Group;
 pub use marker::{Colour, Marker, Shape};
+pub use recording::Recording;
 pub use svg::side_by_side;
 
 /// Something that holds or not for each cell.
@@ -77,6 +81,7 @@ pub struct Picture<'a> {
     /// A heading, and markers with a note on each.
     order: (&'a str, Vec<(Marker, String)>),
     heat: &'a [u32],
+    recording: Option<&'a Recording>,
     title: &'a str,
     caption: &'a str,
     first_number: usize,
@@ -100,6 +105,7 @@ impl<'a> Picture<'a> {
             route: Box::new((std::iter::empty, PhantomData)),
             order: Default::default(),
             heat: &[],
+            recording: None,
             title: "",
             caption: "",
             first_number: 1,
@@ -152,6 +158,11 @@ impl<'a> Picture<'a> {
     /// Adds to an SVG a heat map of the states expanded in each cell. Cells past the end have none.
     pub fn heat(self, heat: &'a [u32]) -> Self {
         Self { heat, ..self }
+    }
+
+    /// Adds a search that was recorded on this grid. An SVG shows it as a heat map, or in motion.
+    pub fn expansions(self, recording: &'a Recording) -> Self {
+        Self { recording: Some(recording), ..self }
     }
 
     /// Sets the title of an SVG.

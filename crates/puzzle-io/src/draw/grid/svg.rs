@@ -62,7 +62,7 @@ pub(super) fn grids(
 ) -> Page {
     let mut page = Page::new(title, "");
     let Some(first) = pictures.first() else { return page };
-    let pixels = if pictures.len() > 1 { 420.0 } else { 980.0 };
+    let pixels = if pictures.len() > 1 { 480.0 } else { 980.0 };
     let common = Layers::new(first, pixels);
     let ([width, height], (coordinates, [left, top])) = (common.size(), common.coordinates());
     page.define(&format!("<g id=\"walls\">{}{coordinates}</g>", common.walls()));

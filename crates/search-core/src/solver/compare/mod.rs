@@ -1,5 +1,6 @@
 //! Timing several methods on one case, and checking their answers against each other.
 
+mod summary;
 mod table;
 
 use web_time::{Duration, Instant};
@@ -7,8 +8,12 @@ use web_time::{Duration, Instant};
 use super::{Answer, Method, Number, Numeric, Plan, SolveError, Strategy, StrategyCost};
 use crate::{Goal, Heuristic, Limits, Query, Reason, Scratch, StateSpace, Verdict};
 
+pub use summary::{Summary, Total};
+
 /// Unless the number of runs is set, a method runs until it has had this time or this many runs.
 const ENOUGH: (Duration, usize) = (Duration::from_millis(100), 25);
+/// What a time of zero counts as in a ratio.
+const TICK: Duration = Duration::from_nanos(1);
 /// The relative error that adding up real costs in another order can make.
 const ROUNDING: f64 = 1e-6;
 
@@ -148,6 +153,13 @@ impl Row {
         self.times[self.times.len() / 2]
     }
 
+    /// Half the interquartile range of its times, over their median. One run has none.
+    pub fn spread(&self) -> Option<f64> {
+        let (count, quarter) = (self.times.len(), self.times.len() / 4);
+        let range = self.times[count - 1 - quarter] - self.times[quarter];
+        (count > 1).then(|| range.div_duration_f64(2 * self.median().max(TICK)))
+    }
+
     /// The interval in which its answer puts the optimal cost.
     fn claim(&self) -> [f64; 2] {
         match &self.answer.verdict {
@@ -173,10 +185,12 @@ pub struct Comparison {
 impl Comparison {
     /// The time of `row` over that of the fastest, unless it gave up.
     pub fn ratio(&self, row: &Row) -> Option<f64> {
-        let finished = |row: &&Row| row.answer.gave_up().is_none();
-        let fastest = self.rows.iter().filter(finished).map(Row::median).min()?;
-        let time = Some(row).filter(finished)?.median();
-        Some(time.div_duration_f64(fastest.max(Duration::from_nanos(1))))
+        self.over_fastest(row).filter(|_| row.answer.gave_up().is_none())
+    }
+
+    fn over_fastest(&self, row: &Row) -> Option<f64> {
+        let finished = self.rows.iter().filter(|row| row.answer.gave_up().is_none());
+        Some(row.median().div_duration_f64(finished.map(Row::median).min()?.max(TICK)))
     }
 
     /// For an inexact solution, cost / optimal cost − 1, if another row proves the optimal cost.

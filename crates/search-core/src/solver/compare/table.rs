@@ -10,19 +10,11 @@ use crate::{
 
 const HEADS: [&str; 9] =
     ["strategy", "cost", "space", "expanded", "generated", "frontier", "memory", "time", "ratio"];
-/// The columns before this one hold words, and are aligned left.
-const FIRST_NUMBER: usize = 3;
 
 impl Comparison {
     /// The table in Markdown.
     pub fn markdown(&self) -> String {
-        let mut lines = self.aligned();
-        let rule = |column: usize| {
-            let end = if column < FIRST_NUMBER { "-" } else { ":" };
-            "-".repeat(lines[0][column].len() - 1) + end
-        };
-        lines.insert(1, std::array::from_fn(rule));
-        lines.iter().map(|line| format!("| {} |\n", line.join(" | "))).collect()
+        self.table().markdown()
     }
 
     /// The verdict of `row` in a few words, such as `72`, `84 (+16.7%)` or `gave up (time)`.
@@ -53,25 +45,55 @@ impl Comparison {
         ]
     }
 
-    /// The heads and the rows, with each cell padded to its column's width.
-    fn aligned(&self) -> Vec<[String; 9]> {
-        let mut lines = vec![HEADS.map(String::from)];
-        lines.extend(self.rows.iter().map(|row| self.cells(row)));
-        for column in 0..HEADS.len() {
-            let width = lines.iter().map(|line| line[column].chars().count()).fold(0, usize::max);
-            for cell in lines.iter_mut().map(|line| &mut line[column]) {
-                *cell = match column {
-                    ..FIRST_NUMBER => format!("{cell:<width$}"),
-                    _ => format!("{cell:>width$}"),
-                };
-            }
-        }
-        lines
+    fn table(&self) -> Table<9> {
+        Table::new(HEADS, 3, self.rows.iter().map(|row| self.cells(row)))
     }
 }
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.aligned().iter().try_for_each(|line| writeln!(f, "{}", line.join("  ")))
+        self.table().fmt(f)
+    }
+}
+
+/// Heads and rows, with each cell padded to its column's width.
+pub(super) struct Table<const COLUMNS: usize> {
+    lines: Vec<[String; COLUMNS]>,
+    /// The columns before this one hold words, and are aligned left.
+    first_number: usize,
+}
+
+impl<const COLUMNS: usize> Table<COLUMNS> {
+    pub(super) fn new(
+        heads: [&str; COLUMNS],
+        first_number: usize,
+        rows: impl Iterator<Item = [String; COLUMNS]>,
+    ) -> Self {
+        let mut lines: Vec<_> = [heads.map(String::from)].into_iter().chain(rows).collect();
+        for column in 0..COLUMNS {
+            let width = lines.iter().map(|line| line[column].chars().count()).fold(0, usize::max);
+            for cell in lines.iter_mut().map(|line| &mut line[column]) {
+                *cell = match column < first_number {
+                    true => format!("{cell:<width$}"),
+                    false => format!("{cell:>width$}"),
+                };
+            }
+        }
+        Self { lines, first_number }
+    }
+
+    pub(super) fn markdown(mut self) -> String {
+        let rule = std::array::from_fn(|column| {
+            let end = if column < self.first_number { "-" } else { ":" };
+            "-".repeat(self.lines[0][column].len() - 1) + end
+        });
+        self.lines.insert(1, rule);
+        self.lines.iter().map(|line| format!("| {} |\n", line.join(" | "))).collect()
+    }
+}
+
+impl<const COLUMNS: usize> fmt::Display for Table<COLUMNS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| writeln!(f, "{}", line.join("  ")))
     }
 }
