@@ -155,7 +155,7 @@ fn each_answer_comes_before_the_next_case_is_sent() {
 fn mistyped_edges_are_not_taken_for_a_grid() {
     run("", "2,2,0\n0\n0\n").gives(2, "").says("numbers are separated by spaces");
     run("", "2 2 x\n0\n0\n").gives(2, "").says("expected the number of kinds of door");
-    run("", "# a maze\n2 2 0\n0\n0\n").gives(2, "").says(":1: expected the number of rows");
+    run("", "# a maze\n2 2 0\n0\n0\n").gives(0, "2\n");
     run("", "```text\n2 2 0\n0\n0\n```\n\n```\n1 2 0 0 0\n```").gives(0, "2\n1\n");
 }
 
