@@ -2,7 +2,7 @@
 
 use std::{error, fmt, time::Duration};
 
-/// The cost of a path: an integer, a float, a [`Duration`], or a type of your own.
+/// The cost of a path: an integer, a float, a [`Duration`], a tuple of those, or a type of your own.
 ///
 /// Adding a cost that is not negative must never make a sum smaller.
 ///
@@ -25,9 +25,17 @@ use std::{error, fmt, time::Duration};
 /// assert_eq!(query.goal(|&n| n == 3).dijkstra().run()?.cost(), Some(Trip(0, 27)));
 /// # Ok::<(), search_core::InvalidCost>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the cost of a path",
+    note = "a cost is an integer, a plain `f32` or `f64`, a `Duration`, a tuple of costs, or a type that implements `Cost`"
+)]
 pub trait Cost: Copy + PartialOrd {
     /// The cost of going nowhere.
     const ZERO: Self;
+
+    /// Whether every cost that is not negative has a whole number. It saves compiling a heap.
+    #[doc(hidden)]
+    const IS_INTEGER_KEY: bool = false;
 
     /// The sum, or `None` where the type cannot hold it.
     fn checked_add(self, other: Self) -> Option<Self>;
@@ -42,6 +50,12 @@ pub trait Cost: Copy + PartialOrd {
     #[inline]
     fn exceeds(self, other: Self) -> bool {
         self > other
+    }
+
+    /// Whether two sums of about `terms` steps each are equal but for rounding.
+    #[inline]
+    fn ties_with(self, other: Self, _terms: usize) -> bool {
+        self == other
     }
 
     /// A whole number that stands for the cost, and is larger for a larger one. With
@@ -60,6 +74,7 @@ pub trait Cost: Copy + PartialOrd {
 }
 
 /// A cost that weighted A* can multiply.
+#[diagnostic::on_unimplemented(message = "weighted A* cannot multiply a `{Self}` by its weight")]
 pub trait Scalable: Cost {
     /// `self + weight * other`, rounded down, and no more than the type holds.
     fn plus_scaled(self, weight: f64, other: Self) -> Self;
@@ -69,6 +84,7 @@ macro_rules! integer_costs {
     ($($integer:ty)*) => {$(
         impl Cost for $integer {
             const ZERO: Self = 0;
+            const IS_INTEGER_KEY: bool = Self::BITS <= u64::BITS;
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
@@ -100,6 +116,7 @@ macro_rules! float_costs {
     ($($float:ty)*) => {$(
         impl Cost for $float {
             const ZERO: Self = 0.0;
+            const IS_INTEGER_KEY: bool = true;
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
@@ -114,6 +131,14 @@ macro_rules! float_costs {
             #[inline]
             fn exceeds(self, other: Self) -> bool {
                 self - other > other.abs() * (256.0 * Self::EPSILON)
+            }
+
+            #[inline]
+            fn ties_with(self, other: Self, terms: usize) -> bool {
+                // Whole numbers add up exactly, so two that differ are no tie.
+                let is_exact = |sum: Self| sum.fract() == 0.0 && sum * Self::EPSILON < 2.0;
+                let rounding = self.max(other) * Self::EPSILON * terms as Self;
+                self == other || !(is_exact(self) && is_exact(other)) && (self - other).abs() <= rounding
             }
 
             #[inline]
@@ -157,15 +182,49 @@ impl Cost for Duration {
     }
 }
 
+/// Tuples compare field by field: the first field decides, and later ones break its ties.
+macro_rules! tuple_costs {
+    ($(($($name:ident $field:tt),*))*) => {$(
+        impl<$($name: Cost),*> Cost for ($($name,)*) {
+            const ZERO: Self = ($($name::ZERO,)*);
+
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                Some(($(self.$field.checked_add(other.$field)?,)*))
+            }
+
+            #[inline]
+            fn is_infinite(self) -> bool {
+                $(self.$field.is_infinite())||*
+            }
+
+            #[inline]
+            fn ties_with(self, other: Self, terms: usize) -> bool {
+                $(self.$field.ties_with(other.$field, terms))&&*
+            }
+        }
+    )*};
+}
+tuple_costs!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
+
 /// The cost of one step: any [`Cost`], or [`Unit`] or [`ZeroOne`], which promise more.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the cost of a step",
+    note = "a cost is an integer, a plain `f32` or `f64`, a `Duration`, a tuple of costs, or a type that implements `Cost`"
+)]
 pub trait StepCost: Copy {
     /// The type in which steps add up.
     type Total: Cost;
+
+    /// Whether every step costs one.
+    #[doc(hidden)]
+    const IS_UNIT: bool = false;
 
     /// What this step adds to a path.
     fn total(self) -> Self::Total;
 }
 
+#[diagnostic::do_not_recommend]
 impl<C: Cost> StepCost for C {
     type Total = C;
 
@@ -181,12 +240,31 @@ pub struct Unit;
 
 impl StepCost for Unit {
     type Total = u32;
+    const IS_UNIT: bool = true;
 
     #[inline]
     fn total(self) -> u32 {
         1
     }
 }
+
+/// The step cost that BFS needs. It exists for its error message.
+#[diagnostic::on_unimplemented(
+    message = "BFS needs steps that all cost one, but these cost a `{Self}`",
+    note = "use `dijkstra`, or else `Query::unweighted` or `type Cost = Unit`"
+)]
+pub trait UnitCost {}
+
+impl UnitCost for Unit {}
+
+/// The step cost that 0-1 BFS needs.
+#[diagnostic::on_unimplemented(
+    message = "0-1 BFS needs steps that cost a `ZeroOne`, but these cost a `{Self}`",
+    note = "use `dijkstra`, or return `ZeroOne::Zero` or `ZeroOne::One` as each step's cost"
+)]
+pub trait ZeroOneCost {}
+
+impl ZeroOneCost for ZeroOne {}
 
 /// A step is free or costs one. 0-1 BFS compiles only for spaces that say so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -216,6 +294,8 @@ pub enum InvalidCost {
     NanStep,
     /// The heuristic returned NaN.
     NanEstimate,
+    /// The query has a heuristic but no goal, so its estimates are costs to nowhere.
+    NoGoal,
 }
 
 impl fmt::Display for InvalidCost {
@@ -224,6 +304,7 @@ impl fmt::Display for InvalidCost {
             Self::NegativeStep => "a step has a negative cost",
             Self::NanStep => "a step's cost is not a number",
             Self::NanEstimate => "the heuristic's estimate is not a number",
+            Self::NoGoal => "the query has a heuristic but no goal; call `goal` on it",
         })
     }
 }

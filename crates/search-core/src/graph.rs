@@ -1,6 +1,6 @@
 //! petgraph's graphs as spaces, and spaces as graphs.
 
-use std::{cell::RefCell, hash::Hash};
+use std::{cell::RefCell, fmt, hash::Hash};
 
 use petgraph::{
     graph::{DiGraph, NodeIndex},
@@ -13,9 +13,16 @@ use crate::{
 };
 
 /// The space of a petgraph graph. Its states are node ids, and its moves edge ids.
+#[derive(Clone)]
 pub struct GraphSpace<G, F> {
     graph: G,
     cost: RefCell<F>,
+}
+
+impl<G, F> fmt::Debug for GraphSpace<G, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GraphSpace").finish_non_exhaustive()
+    }
 }
 
 impl<G: IntoEdges, C: StepCost, F: FnMut(G::EdgeRef) -> C> GraphSpace<G, F> {
@@ -112,7 +119,7 @@ where
         &self,
         mut weigh: impl FnMut(P::Move, PathCost<P>) -> E,
     ) -> Result<DiGraph<P::State, E>, InvalidCost> {
-        let nodes = self.algorithm.frontier.nodes();
+        let nodes = self.algorithm.graph.nodes();
         let mut graph = DiGraph::with_capacity(nodes.len(), nodes.len());
         for node in nodes {
             graph.add_node(node.state.clone());

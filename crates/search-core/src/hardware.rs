@@ -17,31 +17,30 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 }
 
 /// Asks for huge pages behind a large table, which spares most page faults and TLB misses.
-pub(crate) fn prefer_huge_pages<T>(table: &Vec<T>) {
+pub(crate) fn prefer_huge_pages(table: *const u8, bytes: usize) {
     const WORTHWHILE: usize = 4 << 20;
-    let bytes = table.capacity() * size_of::<T>();
     if bytes >= WORTHWHILE {
         #[cfg(all(target_os = "linux", not(miri)))]
         // SAFETY: this advice changes how pages are backed, never what they hold, so it is sound
         // for any range. The range takes in the allocation's first page, because advice for part
         // of a mapping splits it, and `realloc` would then have to copy.
         unsafe {
-            let start = table.as_ptr().cast_mut().cast::<libc::c_void>();
+            let start = table.cast_mut().cast::<libc::c_void>();
             let offset = start.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
             libc::madvise(start.wrapping_byte_sub(offset), bytes + offset, libc::MADV_HUGEPAGE);
         }
+        let _ = table;
     }
 }
 
-/// The number of words in [`Lanes`].
-pub(crate) const LANES: usize = 8;
+/// The number of words in a [`Group`].
+pub(crate) const GROUP: usize = 8;
 
-/// Words that lie in one cache line, and are tested all at once.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(crate) struct Lanes(pub(crate) [u32; LANES]);
+/// Words that are tested all at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Group(pub(crate) [u32; GROUP]);
 
-impl Lanes {
+impl Group {
     /// Bit `i` says whether word `i`, masked by `mask`, is `value`.
     #[inline(always)]
     pub(crate) fn equal(&self, mask: u32, value: u32) -> u8 {
@@ -55,7 +54,7 @@ impl Lanes {
         // SAFETY: every x86-64 processor has SSE2, and any 32 bytes are two vectors.
         unsafe {
             use std::arch::x86_64::{__m128i, _mm_movemask_epi8, _mm_packs_epi16, _mm_packs_epi32};
-            let [low, high] = std::mem::transmute::<[u32; LANES], [__m128i; 2]>(self.0);
+            let [low, high] = std::mem::transmute::<[u32; GROUP], [__m128i; 2]>(self.0);
             let halves = _mm_packs_epi32(low, high);
             _mm_movemask_epi8(_mm_packs_epi16(halves, halves)) as u8
         }

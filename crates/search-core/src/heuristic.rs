@@ -99,8 +99,8 @@ pub trait Heuristic<P: StateSpace> {
         );
     }
 
-    /// Whether A* may skip `state`, which it is about to expand at `cost`. The answer stays
-    /// shortest if another state that it expanded at no more cost can match each step from here.
+    /// Whether an exact search may skip `state`, which it is about to expand at `cost`. The answer
+    /// stays shortest if another state that it expanded at no more cost can match each step from here.
     /// It may ask twice about one state, so no state may dominate itself.
     #[inline]
     fn is_dominated(&mut self, _state: &P::State, _cost: PathCost<P>) -> bool {

@@ -1,25 +1,26 @@
 //! A fast, generic state-space search engine.
 //!
 //! A [`StateSpace`] holds a puzzle's rules. A [`Query`] adds the starts, the goal and the limits,
-//! and its last word picks the algorithm. The [`Search`] that this makes runs to an [`Outcome`],
+//! and its last word picks the algorithm. The [`Search`] that this makes runs to a [`Solution`],
 //! at once or a slice at a time.
 //!
 //! ```
 //! use search_core::Query;
 //!
 //! let query = Query::unweighted(1, |&n: &u32| [n + 1, n * 2]).goal(|&n| n == 100);
-//! let outcome = query.bfs().run()?;
-//! assert_eq!(outcome.cost(), Some(8));
-//! # Ok::<(), search_core::InvalidCost>(())
+//! let solution = query.bfs().solve()?.expect("there is a path");
+//! assert_eq!(solution.cost, 8);
+//! # Ok::<(), search_core::Halt>(())
 //! ```
 //!
 //! | To | See |
 //! |---|---|
-//! | Start from closures | [`Query::unweighted`], [`Query::weighted`] |
+//! | Start from closures | [`Query::unweighted`], [`Query::weighted`], [`try_search`] |
 //! | Name moves, or share the rules | [`StateSpace`], [`Path::moves`] |
 //! | Find a shortest path | [`bfs`](Query::bfs), [`zero_one_bfs`](Query::zero_one_bfs), [`dijkstra`](Query::dijkstra), [`astar`](Query::astar), [`idastar`](Query::idastar), [`bidirectional`](Query::bidirectional) |
 //! | Find some path | [`weighted_astar`](Query::weighted_astar), [`greedy`](Query::greedy), [`dfs`](Query::dfs) |
 //! | Find every distance, or every shortest path | [`Search::distances`], [`Query::all_shortest_paths`] |
+//! | Find the k shortest paths, or count all paths | [`Query::k_shortest_paths`], [`Query::count_paths`] |
 //! | Stop, resume and watch | [`Limits`], [`Search::advance`], [`Observer`] |
 //! | Choose the algorithm at run time, or keep a search in a struct | [`Query::search`], [`BoxedSearch`] |
 //! | Compare strategies, or write a solver with several stages | [`solver`] |
@@ -31,8 +32,11 @@
 //! [`layered`].
 
 pub mod algorithm;
+mod analysis;
 mod budget;
+mod closures;
 mod cost;
+mod goal;
 #[cfg(feature = "petgraph")]
 mod graph;
 mod hardware;
@@ -41,21 +45,26 @@ pub mod layered;
 mod limits;
 mod memory;
 mod observer;
+mod open_list;
 mod outcome;
 #[cfg(feature = "rayon")]
 mod pool;
 mod query;
-mod queue;
 mod search;
 mod searcher;
+mod searcher_pool;
 pub mod solver;
 mod space;
 mod store;
-mod survey;
 
 pub use algorithm::{BoxedSearch, SendSearch};
+pub use analysis::{
+    Audit, DeadEnds, Distances, Flaw, Settling, ShortestPaths, Soundness, Uncountable,
+};
 pub use budget::MemoryBudget;
+pub use closures::{SharedSpace, Unweighted, Weighted, try_search};
 pub use cost::{Cost, InvalidCost, Scalable, StepCost, Unit, ZeroOne};
+pub use goal::{Goal, NoGoal};
 #[cfg(feature = "petgraph")]
 pub use graph::GraphSpace;
 pub use heuristic::{Blind, Children, Heuristic, HeuristicFn};
@@ -63,13 +72,11 @@ pub use limits::Limits;
 pub use memory::Meter;
 pub use observer::{Observer, Progress};
 pub use outcome::{GaveUp, Halt, Outcome, Path, Reason, Solution, Stats, Verdict};
-pub use query::{Goal, NoGoal, Query};
+pub use query::Query;
 pub use search::Search;
 pub use searcher::{Scratch, Searcher};
-pub use space::{PathCost, StateSpace, Unweighted, Weighted};
+pub use searcher_pool::{Loan, SearcherPool};
+pub use space::{PathCost, StateSpace};
 pub use store::{Dense, Hashed};
-pub use survey::{
-    Audit, DeadEnds, Distances, Flaw, Settling, ShortestPaths, Soundness, Uncountable,
-};
 /// The clock of [`Limits::deadline`]: `std::time::Instant`, except on wasm32, where that one panics.
 pub use web_time::Instant;

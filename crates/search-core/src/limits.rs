@@ -64,16 +64,16 @@ impl Limits {
     }
 
     /// A meter on this memory budget, for tables that a puzzle keeps beside the search.
+    #[inline]
     pub fn meter(&self) -> Meter {
-        let mut meter = Meter::default();
-        meter.set_limits(self);
-        meter
+        Meter::new(self.clone())
     }
 
     /// Looks at the flag and the clock, for long work that a puzzle does outside a search.
     ///
     /// # Errors
     /// [`Reason::Cancelled`] or [`Reason::Time`] if that work should stop.
+    #[inline]
     pub fn check(&self) -> Result<(), Reason> {
         if self.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
             Err(Reason::Cancelled)
@@ -85,6 +85,7 @@ impl Limits {
     }
 
     /// Whether [`check`](Self::check) can ever fail.
+    #[inline]
     pub(crate) fn can_interrupt(&self) -> bool {
         self.cancel.is_some() || self.deadline.is_some()
     }

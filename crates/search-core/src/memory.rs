@@ -1,9 +1,11 @@
 //! Counting the memory of a search, so that it gives up before the machine does.
 
-use std::collections::TryReserveError;
+use std::{alloc::Layout, collections::TryReserveError, mem::MaybeUninit};
 
 use crate::{Limits, Reason, hardware};
 
+/// Allocators keep blocks of up to this size ready for each thread.
+const FIRST_BYTES: usize = 1024;
 /// From this size, Linux's allocators grow a block by remapping its pages, and make no copy.
 const REMAPPED_BYTES: usize = 1 << 20;
 
@@ -27,6 +29,11 @@ pub struct Meter {
 }
 
 impl Meter {
+    #[inline]
+    pub(crate) fn new(limits: Limits) -> Self {
+        Self { limits, held: 0, peak: 0 }
+    }
+
     /// Counts `bytes` that are about to be allocated.
     ///
     /// # Errors
@@ -63,23 +70,48 @@ impl Meter {
     }
 
     #[cold]
+    #[inline(never)]
     fn grow<T>(&mut self, table: &mut Vec<T>, additional: usize) -> Result<(), Reason> {
+        let (block, needed) = (Block::of(table), table.len().saturating_add(additional));
+        self.grow_block(block, needed, &mut |capacity| reallocate(table, capacity))
+    }
+
+    fn grow_block(
+        &mut self,
+        block: Block,
+        needed: usize,
+        reallocate: Reallocate,
+    ) -> Result<(), Reason> {
         // Small tables grow fast, to move seldom. Large ones grow slowly, to waste little.
-        let mut step = match bytes_of(table) {
-            0 => 2048 / size_of::<T>().max(8),
-            1..0x1_0000 => table.capacity() * 3,
-            0x1_0000..0x40_0000 => table.capacity(),
-            _ => table.capacity() / 4,
+        let mut step = match block.bytes() {
+            0 => FIRST_BYTES / block.item.size().max(8),
+            1..0x1_0000 => block.capacity * 3,
+            0x1_0000..0x40_0000 => block.capacity,
+            _ => block.capacity / 4,
         };
-        let needed = table.len().saturating_add(additional);
         // Near the limit, smaller steps use what is left.
         loop {
-            let grown = self.set_capacity(table, needed.max(table.capacity() + step));
+            let grown = self.resize_block(block, needed.max(block.capacity + step), reallocate);
             step /= 2;
-            if grown.is_ok() || step <= table.capacity() / 64 {
+            if grown.is_ok() || step <= block.capacity / 64 {
                 return grown;
             }
         }
+    }
+
+    fn resize_block(
+        &mut self,
+        block: Block,
+        capacity: usize,
+        reallocate: Reallocate,
+    ) -> Result<(), Reason> {
+        if capacity > block.capacity {
+            let (old, new) = (block.bytes(), capacity.saturating_mul(block.item.size()));
+            let kept = if block.is_remapped() { old } else { 0 };
+            hardware::prefer_huge_pages(self.allocate(new - kept, || reallocate(capacity))?, new);
+            self.release(old - kept);
+        }
+        Ok(())
     }
 
     /// Raises the capacity of `table` to `capacity`.
@@ -88,18 +120,21 @@ impl Meter {
         table: &mut Vec<T>,
         capacity: usize,
     ) -> Result<(), Reason> {
-        if capacity <= table.capacity() {
-            return Ok(());
-        }
-        let (old, new) = (bytes_of(table), capacity.saturating_mul(size_of::<T>()));
-        let kept = if is_remapped(table) { old } else { 0 };
-        self.allocate(new - kept, || table.try_reserve_exact(capacity - table.len()))?;
-        self.release(old - kept);
-        hardware::prefer_huge_pages(table);
+        self.resize_block(Block::of(table), capacity, &mut |capacity| reallocate(table, capacity))
+    }
+
+    /// The same, and writes to the spare capacity, so that no later page fault stalls a search.
+    pub(crate) fn preallocate<T>(
+        &mut self,
+        table: &mut Vec<T>,
+        capacity: usize,
+    ) -> Result<(), Reason> {
+        self.set_capacity(table, capacity)?;
+        table.spare_capacity_mut().fill_with(MaybeUninit::zeroed);
         Ok(())
     }
 
-    /// Makes room for `additional` items in `arena` and, by `reserve`, in its index, and tells how
+    /// Makes room for `additional` items in `arena` and, by `reserve`, in its index, and returns how
     /// many fit both. If memory is short, the index gets the arena's spare capacity.
     #[inline(always)]
     pub(crate) fn reserve_indexed<T>(
@@ -123,7 +158,7 @@ impl Meter {
     #[cold]
     fn shrink<T>(&mut self, table: &mut Vec<T>, additional: usize) -> bool {
         let old = bytes_of(table);
-        if is_remapped(table) {
+        if Block::of(table).is_remapped() {
             table.shrink_to(table.len().saturating_add(additional));
             self.release(old - bytes_of(table));
         }
@@ -135,8 +170,9 @@ impl Meter {
     pub(crate) fn renew<T>(&mut self, table: &mut Vec<T>, capacity: usize) -> Result<(), Reason> {
         if let Some(more @ 1..) = capacity.checked_sub(table.capacity()) {
             let mut larger = Vec::new();
-            self.allocate(more * size_of::<T>(), || larger.try_reserve_exact(capacity))?;
-            hardware::prefer_huge_pages(&larger);
+            let start =
+                self.allocate(more * size_of::<T>(), || reallocate(&mut larger, capacity))?;
+            hardware::prefer_huge_pages(start, bytes_of(&larger));
             *table = larger;
         }
         table.clear();
@@ -162,11 +198,11 @@ impl Meter {
         })
     }
 
-    fn allocate(
+    fn allocate<T>(
         &mut self,
         bytes: usize,
-        allocate: impl FnOnce() -> Result<(), TryReserveError>,
-    ) -> Result<(), Reason> {
+        allocate: impl FnOnce() -> Result<T, TryReserveError>,
+    ) -> Result<T, Reason> {
         let peak = self.peak;
         self.charge(bytes)?;
         allocate().map_err(|_| {
@@ -217,12 +253,37 @@ impl Drop for Meter {
     }
 }
 
-/// Whether `table` changes its capacity without a copy.
-fn is_remapped<T>(table: &Vec<T>) -> bool {
-    // `realloc` guarantees no greater alignment, so Rust copies a table that needs one.
-    cfg!(target_os = "linux")
-        && bytes_of(table) >= REMAPPED_BYTES
-        && align_of::<T>() <= 2 * size_of::<usize>()
+/// A vector's allocation without its type, so that the rules of growth are compiled once.
+#[derive(Clone, Copy)]
+struct Block {
+    capacity: usize,
+    item: Layout,
+}
+
+impl Block {
+    #[inline]
+    fn of<T>(table: &Vec<T>) -> Self {
+        Self { capacity: table.capacity(), item: Layout::new::<T>() }
+    }
+
+    fn bytes(self) -> usize {
+        self.capacity * self.item.size()
+    }
+
+    /// Whether it changes its capacity without a copy.
+    fn is_remapped(self) -> bool {
+        // `realloc` guarantees no greater alignment, so Rust copies a table that needs one.
+        cfg!(target_os = "linux")
+            && self.bytes() >= REMAPPED_BYTES
+            && self.item.align() <= 2 * size_of::<usize>()
+    }
+}
+
+type Reallocate<'a> = &'a mut dyn FnMut(usize) -> Result<*const u8, TryReserveError>;
+
+/// Raises the capacity of `table`, and returns where it now starts.
+fn reallocate<T>(table: &mut Vec<T>, capacity: usize) -> Result<*const u8, TryReserveError> {
+    table.try_reserve_exact(capacity - table.len()).map(|()| table.as_ptr().cast())
 }
 
 /// The size of a table's allocation.

@@ -57,7 +57,7 @@ impl<S, C, F: FnMut(&S, C)> Observer<S, C> for F {
 }
 
 /// How far a search has come.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress<C> {
     /// The work so far.

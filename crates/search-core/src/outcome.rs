@@ -15,7 +15,19 @@ pub struct Outcome<S, C> {
 }
 
 impl<S, C: Copy> Outcome<S, C> {
-    /// The solution, if one was found. `None` may mean "gave up": see [`verdict`](Self::verdict).
+    /// The solution, or `None` if it is proven that there is none.
+    ///
+    /// # Errors
+    /// If the search gave up.
+    pub fn into_result(self) -> Result<Option<Solution<S, C>>, Reason> {
+        match self.verdict {
+            Verdict::Found(solution) => Ok(Some(solution)),
+            Verdict::NoPath => Ok(None),
+            Verdict::GaveUp(gave_up) => Err(gave_up.reason),
+        }
+    }
+
+    /// The solution, if one was found. `None` may mean "gave up": see [`into_result`](Self::into_result).
     pub fn solution(&self) -> Option<&Solution<S, C>> {
         self.verdict.solution()
     }
@@ -174,13 +186,13 @@ impl fmt::Display for Reason {
 
 impl error::Error for Reason {}
 
-/// Why a search stopped short, for the questions whose answer has no room to say so.
+/// Why a search has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Halt {
     /// It reached a limit.
     GaveUp(Reason),
-    /// It met a negative or NaN cost.
+    /// It met a negative or NaN cost, or its query is incomplete.
     Invalid(InvalidCost),
 }
 
@@ -235,7 +247,7 @@ impl Stats {
 }
 
 /// The states walked, from a start on. It derefs to a slice.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path<S>(pub(crate) Vec<S>);
 
 impl<S> Path<S> {
@@ -264,6 +276,36 @@ impl<S> Path<S> {
             cheapest.expect("the space has a move for each step of the path").0
         };
         self.windows(2).map(cheapest_move).collect()
+    }
+}
+
+impl<S> AsRef<[S]> for Path<S> {
+    fn as_ref(&self) -> &[S] {
+        &self.0
+    }
+}
+
+impl<S> From<Path<S>> for Vec<S> {
+    fn from(path: Path<S>) -> Self {
+        path.0
+    }
+}
+
+impl<S> IntoIterator for Path<S> {
+    type Item = S;
+    type IntoIter = std::vec::IntoIter<S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a, S> IntoIterator for &'a Path<S> {
+    type Item = &'a S;
+    type IntoIter = std::slice::Iter<'a, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
     }
 }
 

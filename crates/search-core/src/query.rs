@@ -1,37 +1,18 @@
 //! Saying what to search for, and how.
 
-use std::hash::Hash;
+use std::fmt;
 
 use crate::{
-    Blind, Dense, Heuristic, HeuristicFn, Limits, PathCost, Scalable, Scratch, Search, Searcher,
-    StateSpace, StepCost, Unit, Unweighted, Weighted, ZeroOne,
-    algorithm::{BestFirst, Bidirectional, BreadthFirst, Deepening, Order, order},
+    Blind, Dense, Goal, Heuristic, HeuristicFn, InvalidCost, Limits, NoGoal, PathCost, Scalable,
+    Scratch, Search, Searcher, StateSpace, Unit,
+    algorithm::{
+        BestFirst, Bidirectional, BreadthFirst, Deepening, Order,
+        order::{self, Inexact, Rule},
+    },
+    cost::{UnitCost, ZeroOneCost},
 };
 
-/// Says which states are goals. Every closure from a state to `bool` is one.
-pub trait Goal<S> {
-    /// Whether the search may end at `state`.
-    fn is_goal(&mut self, state: &S) -> bool;
-}
-
-impl<S, F: FnMut(&S) -> bool> Goal<S> for F {
-    #[inline]
-    fn is_goal(&mut self, state: &S) -> bool {
-        self(state)
-    }
-}
-
-/// The goal of a query that was given none. Its search visits every state that it can reach.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct NoGoal;
-
-impl<S> Goal<S> for NoGoal {
-    #[inline]
-    fn is_goal(&mut self, _state: &S) -> bool {
-        false
-    }
-}
-
+type InexactSearch<P, G, H, M> = Search<BestFirst<P, G, H, M, Inexact<PathCost<P>>>>;
 type FreshSearcher<P> = Searcher<<P as StateSpace>::State, PathCost<P>>;
 type DenseSearcher<P, F> =
     Searcher<<P as StateSpace>::State, PathCost<P>, Dense<<P as StateSpace>::State, F>>;
@@ -54,6 +35,25 @@ pub(crate) struct Problem<P: StateSpace> {
     pub(crate) starts: Vec<P::State>,
     pub(crate) max_cost: Option<PathCost<P>>,
     pub(crate) keep_path: bool,
+    pub(crate) has_heuristic: bool,
+}
+
+impl<P: StateSpace + Clone, G: Clone, H: Clone, M: Clone> Clone for Query<P, G, H, M> {
+    fn clone(&self) -> Self {
+        let Self { problem, goal, heuristic, scratch, limits } = self;
+        let problem =
+            Problem { space: problem.space.clone(), starts: problem.starts.clone(), ..*problem };
+        let (goal, heuristic) = (goal.clone(), heuristic.clone());
+        Self { problem, goal, heuristic, scratch: scratch.clone(), limits: limits.clone() }
+    }
+}
+
+impl<P: StateSpace<State: fmt::Debug>, G, H, M> fmt::Debug for Query<P, G, H, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut query = f.debug_struct("Query");
+        query.field("starts", &self.problem.starts).field("limits", &self.limits);
+        query.finish_non_exhaustive()
+    }
 }
 
 impl<P: StateSpace> Problem<P> {
@@ -85,6 +85,7 @@ impl<P: StateSpace> Query<P> {
     /// }
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
+    #[inline]
     pub fn new(space: P, start: P::State) -> Self {
         Self::from_starts(space, [start])
     }
@@ -98,10 +99,17 @@ impl<P: StateSpace> Query<P> {
     /// assert_eq!(**query.goal(|&n| n == 9).bfs().run()?.path().unwrap(), [7, 8, 9]);
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
+    #[inline]
     pub fn from_starts(space: P, starts: impl IntoIterator<Item = P::State>) -> Self {
         let starts = starts.into_iter().collect();
         Self {
-            problem: Problem { space, starts, max_cost: None, keep_path: true },
+            problem: Problem {
+                space,
+                starts,
+                max_cost: None,
+                keep_path: true,
+                has_heuristic: false,
+            },
             goal: NoGoal,
             heuristic: Blind,
             scratch: Searcher::new(),
@@ -110,49 +118,23 @@ impl<P: StateSpace> Query<P> {
     }
 }
 
-impl<S: Clone + Eq + Hash, I: IntoIterator<Item = S>, F: FnMut(&S) -> I> Query<Unweighted<S, F>> {
-    /// A query from `start`, where a closure lists the states one step away.
-    ///
-    /// ```
-    /// # use search_core::Query;
-    /// let query = Query::unweighted(String::new(), |word| ["a", "b"].map(|s| format!("{word}{s}")));
-    /// assert_eq!(query.goal(|word| word == "abba").bfs().run()?.cost(), Some(4));
-    /// # Ok::<(), search_core::InvalidCost>(())
-    /// ```
-    pub fn unweighted(start: S, neighbours: F) -> Self {
-        Self::new(Unweighted::new(neighbours), start)
-    }
-}
-
-impl<S, C, I, F> Query<Weighted<S, F>>
-where
-    S: Clone + Eq + Hash,
-    C: StepCost,
-    I: IntoIterator<Item = (S, C)>,
-    F: FnMut(&S) -> I,
-{
-    /// A query from `start`, where a closure lists the next states with the cost of each step.
-    ///
-    /// ```
-    /// # use search_core::Query;
-    /// let query = Query::weighted(0, |&n: &u32| [(n + 1, 1.0), (n + 3, 2.5)]);
-    /// assert_eq!(query.goal(|&n| n == 7).dijkstra().run()?.cost(), Some(6.0));
-    /// # Ok::<(), search_core::InvalidCost>(())
-    /// ```
-    pub fn weighted(start: S, neighbours: F) -> Self {
-        Self::new(Weighted::new(neighbours), start)
-    }
-}
-
 /// Settings.
 impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
     /// Ends the search at a state for which `goal` holds.
+    #[inline]
     pub fn goal<F: FnMut(&P::State) -> bool>(self, goal: F) -> Query<P, F, H, M> {
+        self.goal_by(goal)
+    }
+
+    /// The same for a [`Goal`] of your own, whose type can be named.
+    #[inline]
+    pub fn goal_by<T: Goal<P::State>>(self, goal: T) -> Query<P, T, H, M> {
         let Self { problem, heuristic, scratch, limits, .. } = self;
         Query { problem, goal, heuristic, scratch, limits }
     }
 
     /// Guides A*, IDA* and greedy search by a closure's estimate of the cost that remains.
+    #[inline]
     pub fn heuristic<F>(self, estimate: F) -> Query<P, G, HeuristicFn<F>, M>
     where
         F: FnMut(&P::State) -> PathCost<P>,
@@ -160,17 +142,22 @@ impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
         self.guided_by(HeuristicFn(estimate))
     }
 
-    /// Guides them by a [`Heuristic`], which can also name dead ends and update its estimates.
-    pub fn guided_by<E: Heuristic<P>>(self, heuristic: E) -> Query<P, G, E, M> {
+    /// Guides them by a [`Heuristic`], which can also name dead ends, update its estimates, and tell
+    /// any exact algorithm which states are dominated.
+    #[inline]
+    pub fn guided_by<E: Heuristic<P>>(mut self, heuristic: E) -> Query<P, G, E, M> {
+        self.problem.has_heuristic = true;
         self.map_heuristic(|_| heuristic)
     }
 
+    #[inline]
     pub(crate) fn map_heuristic<E>(self, convert: impl FnOnce(H) -> E) -> Query<P, G, E, M> {
         let Self { problem, goal, heuristic, scratch, limits } = self;
         Query { problem, goal, heuristic: convert(heuristic), scratch, limits }
     }
 
     /// Works in the tables of `searcher`. Pass a `&mut` to keep them for the next query.
+    #[inline]
     pub fn using<N: Scratch<P>>(self, searcher: N) -> Query<P, G, H, N> {
         let Self { problem, goal, heuristic, limits, .. } = self;
         Query { problem, goal, heuristic, scratch: searcher, limits }
@@ -193,11 +180,13 @@ impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
     }
 
     /// Gives up at `limits`.
+    #[inline]
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
 
-    /// Follows no path that costs more than `cost`, and gives up if only those are left.
+    /// Follows no path that costs more than `cost`, and gives up if only those are left. For
+    /// [`distances`](Search::distances) it is a radius.
     ///
     /// ```
     /// use search_core::{Query, Reason, Verdict};
@@ -214,6 +203,7 @@ impl<P: StateSpace, G, H, M> Query<P, G, H, M> {
 
     /// Whether the outcome carries a path, as it does by default. Without one, a dense BFS holds
     /// only its last two layers.
+    #[inline]
     pub fn keep_path(mut self, keep: bool) -> Self {
         self.problem.keep_path = keep;
         self
@@ -230,11 +220,16 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// assert_eq!(**query.bfs().run()?.path().unwrap(), [1, 2, 4, 5, 10]);
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
-    pub fn bfs(self) -> Search<BreadthFirst<P, G, M>>
+    #[inline]
+    pub fn bfs(self) -> Search<BreadthFirst<P, G, M, H>>
     where
+        P::Cost: UnitCost,
         P: StateSpace<Cost = Unit>,
     {
-        Search::new(BreadthFirst::new(self.problem, self.goal, self.scratch), self.limits)
+        Search::new(
+            BreadthFirst::new(self.problem, self.goal, self.heuristic, self.scratch),
+            self.limits,
+        )
     }
 
     /// 0-1 BFS: a shortest path where each step is free or costs one.
@@ -247,11 +242,11 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// assert_eq!(query.zero_one_bfs().run()?.cost(), Some(2));
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
-    pub fn zero_one_bfs(self) -> Search<BestFirst<P, G, Blind, M, order::FreeStepsFirst>>
+    pub fn zero_one_bfs(self) -> Search<BestFirst<P, G, H, M, order::Cheapest>>
     where
-        P: StateSpace<Cost = ZeroOne>,
+        P::Cost: ZeroOneCost,
     {
-        self.guided_by(Blind).best_first(order::FreeStepsFirst)
+        self.dijkstra()
     }
 
     /// Dijkstra's algorithm: a shortest path for any costs.
@@ -262,8 +257,9 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// assert_eq!(query.dijkstra().run()?.cost(), Some(10));
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
-    pub fn dijkstra(self) -> Search<BestFirst<P, G, Blind, M, order::Cheapest>> {
-        self.guided_by(Blind).best_first(order::Cheapest)
+    #[inline]
+    pub fn dijkstra(self) -> Search<BestFirst<P, G, H, M, order::Cheapest>> {
+        self.best_first(order::Cheapest)
     }
 
     /// A*: a shortest path, if the heuristic never overestimates. It need not be consistent.
@@ -277,6 +273,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// assert_eq!((outcome.cost(), outcome.stats.expanded), (Some(7), 7));
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
+    #[inline]
     pub fn astar(self) -> Search<BestFirst<P, G, H, M, order::AStar>> {
         self.best_first(order::AStar)
     }
@@ -293,7 +290,9 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
     pub fn idastar(self) -> Search<Deepening<P, G, H>> {
+        let error = self.missing_goal();
         Search::new(Deepening::new(self.problem, self.goal, self.heuristic), self.limits)
+            .failing(error)
     }
 
     /// Weighted A*: a path that need not be shortest. With a consistent heuristic it costs at
@@ -311,12 +310,12 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     ///
     /// # Panics
     /// Unless `weight` is finite and at least 1.
-    pub fn weighted_astar(self, weight: f64) -> Search<BestFirst<P, G, H, M, order::WeightedAStar>>
+    pub fn weighted_astar(self, weight: f64) -> InexactSearch<P, G, H, M>
     where
         PathCost<P>: Scalable,
     {
         assert!((1.0..f64::INFINITY).contains(&weight), "the weight must be finite and at least 1");
-        self.best_first(order::WeightedAStar(weight))
+        self.best_first(Inexact(Rule::Weighted(weight, Scalable::plus_scaled)))
     }
 
     /// Greedy best-first search, by the heuristic alone: a path that need not be shortest.
@@ -328,8 +327,8 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// assert_eq!(outcome.cost(), Some(10)); // The least is 4.
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
-    pub fn greedy(self) -> Search<BestFirst<P, G, H, M, order::Greedy>> {
-        self.best_first(order::Greedy)
+    pub fn greedy(self) -> InexactSearch<P, G, H, M> {
+        self.best_first(Inexact(Rule::Greedy))
     }
 
     /// Depth-first search: a path that need not be shortest.
@@ -340,13 +339,21 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// assert_eq!(query.dfs().run()?.cost(), Some(7)); // The least is 2.
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
-    pub fn dfs(self) -> Search<BestFirst<P, G, Blind, M, order::DepthFirst>> {
-        self.guided_by(Blind).best_first(order::DepthFirst)
+    pub fn dfs(self) -> InexactSearch<P, G, H, M> {
+        self.best_first(Inexact(Rule::DepthFirst))
     }
 
+    #[inline]
     fn best_first<O: Order<PathCost<P>>>(self, order: O) -> Search<BestFirst<P, G, H, M, O>> {
+        let error = self.missing_goal().filter(|_| order.is_informed());
         let Self { problem, goal, heuristic, scratch, limits } = self;
-        Search::new(BestFirst::new(problem, goal, heuristic, scratch, order), limits)
+        Search::new(BestFirst::new(problem, goal, heuristic, scratch, order), limits).failing(error)
+    }
+
+    /// A heuristic estimates the cost to a goal, so it is a mistake to have one without the other.
+    #[inline]
+    pub(crate) fn missing_goal(&self) -> Option<InvalidCost> {
+        (self.problem.has_heuristic && self.goal.is_absent()).then_some(InvalidCost::NoGoal)
     }
 }
 

@@ -1,11 +1,12 @@
 //! The one driver of every algorithm: it hands out slices of work and watches the limits.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use web_time::Instant;
 
 use crate::{
-    GaveUp, Halt, InvalidCost, Limits, Observer, Outcome, Progress, Reason, Stats, Verdict,
+    GaveUp, Halt, InvalidCost, Limits, Observer, Outcome, Path, Progress, Reason, Solution, Stats,
+    Verdict,
     algorithm::{Advanced, Algorithm, Work},
 };
 
@@ -14,6 +15,7 @@ const SLICE_TIME: Duration = Duration::from_millis(1);
 /// A short first slice, since one expansion may take any time.
 const FIRST_SLICE: u64 = 4;
 
+type Solved<A> = Solution<<A as Algorithm>::State, <A as Algorithm>::Cost>;
 type Ended<A> = Outcome<<A as Algorithm>::State, <A as Algorithm>::Cost>;
 
 /// A search that is ready, under way or over. A [`Query`](crate::Query) makes one.
@@ -29,11 +31,26 @@ pub struct Search<A> {
     invalid: Option<InvalidCost>,
 }
 
+impl<A: Algorithm> fmt::Debug for Search<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut search = f.debug_struct("Search");
+        search.field("stats", &self.stats()).field("limits", &self.limits).finish_non_exhaustive()
+    }
+}
+
 impl<A: Algorithm> Search<A> {
+    #[inline]
     pub(crate) fn new(algorithm: A, limits: Limits) -> Self {
         let mut work = Work { stats: Stats::default(), meter: limits.meter() };
         work.meter.adopt(algorithm.inherited_bytes());
         Self { algorithm, work, limits, slice: FIRST_SLICE, invalid: None }
+    }
+
+    /// The same search, which returns `error`, if there is one, and does nothing.
+    #[inline]
+    pub(crate) fn failing(mut self, error: Option<InvalidCost>) -> Self {
+        self.invalid = error;
+        self
     }
 
     /// The same search with its algorithm wrapped.
@@ -42,7 +59,28 @@ impl<A: Algorithm> Search<A> {
         Search { algorithm: wrap(algorithm), work, limits, slice, invalid }
     }
 
-    /// Runs until a goal is found, none is left to find, or a limit is reached.
+    /// Runs to a solution, or to `None` if it is proven that there is no path.
+    ///
+    /// ```
+    /// use search_core::{Halt, Limits, Query, Reason};
+    ///
+    /// let to = |goal| Query::unweighted(0, |&n: &u32| [(n + 2) % 100]).goal(move |&n| n == goal);
+    /// assert_eq!(to(10).bfs().solve()?.unwrap().cost, 5);
+    /// assert_eq!(to(11).bfs().solve()?, None);
+    /// let hurried = to(10).limits(Limits::default().max_expansions(3));
+    /// assert_eq!(hurried.bfs().solve(), Err(Halt::GaveUp(Reason::Expansions)));
+    /// # Ok::<(), Halt>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the search reaches a limit, after which it can [go on](Self::set_limits), or meets a
+    /// negative or NaN cost.
+    pub fn solve(&mut self) -> Result<Option<Solved<A>>, Halt> {
+        Ok(self.run()?.into_result()?)
+    }
+
+    /// As [`solve`](Self::solve), but the outcome also has the work done and, if the search gave
+    /// up, what it knew.
     ///
     /// ```
     /// use search_core::{Query, Verdict};
@@ -149,6 +187,22 @@ impl<A: Algorithm> Search<A> {
     /// The work so far, and the lower bound that it has proven.
     pub fn progress(&self) -> Progress<A::Cost> {
         Progress { stats: self.stats(), lower_bound: self.algorithm.lower_bound() }
+    }
+
+    /// A path to the state with the lowest estimate so far or, with no heuristic, to one of the
+    /// last expanded. After "no path" it leads as near to the goal as one can get. `None` if the
+    /// query keeps no path.
+    ///
+    /// ```
+    /// # use search_core::Query;
+    /// let dead_end = Query::unweighted(0, |&n: &u32| (n < 2).then_some(n + 1));
+    /// let mut search = dead_end.goal(|&n| n == 9).heuristic(|&n| 9 - n).astar();
+    /// assert_eq!(search.solve()?, None);
+    /// assert_eq!(*search.closest().unwrap(), [0, 1, 2]);
+    /// # Ok::<(), search_core::Halt>(())
+    /// ```
+    pub fn closest(&self) -> Option<Path<A::State>> {
+        self.algorithm.closest()
     }
 
     fn stats(&self) -> Stats {

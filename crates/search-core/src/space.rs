@@ -1,8 +1,8 @@
 //! The rules of a puzzle.
 
-use std::{cell::RefCell, hash::Hash, marker::PhantomData};
+use std::{hash::Hash, rc::Rc, sync::Arc};
 
-use crate::{StepCost, Unit};
+use crate::StepCost;
 
 /// The rules of a puzzle: its states, and the moves between them.
 ///
@@ -28,12 +28,16 @@ use crate::{StepCost, Unit};
 /// assert_eq!(outcome.path().unwrap().moves(&Calculator), ["+3", "*2", "+3"]);
 /// # Ok::<(), search_core::InvalidCost>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a state space",
+    note = "implement `StateSpace` for it, or pass a closure to `Query::unweighted` or `Query::weighted`"
+)]
 pub trait StateSpace {
     /// A position of the puzzle. Small states search fastest.
     type State: Clone + Eq + Hash;
     /// What names a move. `()` will do.
     type Move;
-    /// What one move costs: [`Unit`], [`ZeroOne`](crate::ZeroOne) or any [`Cost`](crate::Cost).
+    /// What one move costs: [`Unit`](crate::Unit), [`ZeroOne`](crate::ZeroOne) or any [`Cost`](crate::Cost).
     type Cost: StepCost;
 
     /// Calls `emit` with each move from `state`, the state that it leads to, and its cost.
@@ -53,83 +57,23 @@ pub trait StateSpace {
 /// The type in which the paths of space `P` are measured.
 pub type PathCost<P> = <<P as StateSpace>::Cost as StepCost>::Total;
 
-impl<P: StateSpace> StateSpace for &P {
-    type State = P::State;
-    type Move = P::Move;
-    type Cost = P::Cost;
+macro_rules! pointers_to_spaces {
+    ($($pointer:ty),*) => {$(
+        impl<P: StateSpace> StateSpace for $pointer {
+            type State = P::State;
+            type Move = P::Move;
+            type Cost = P::Cost;
 
-    #[inline(always)]
-    fn successors(&self, state: &P::State, emit: impl FnMut(P::Move, P::State, P::Cost)) {
-        P::successors(self, state, emit);
-    }
+            #[inline(always)]
+            fn successors(&self, state: &P::State, emit: impl FnMut(P::Move, P::State, P::Cost)) {
+                P::successors(self, state, emit);
+            }
 
-    #[inline]
-    fn heap_bytes(&self, state: &P::State) -> usize {
-        P::heap_bytes(self, state)
-    }
-}
-
-/// The space of a closure that lists a state's neighbours, each one step away.
-pub struct Unweighted<S, F> {
-    neighbours: RefCell<F>,
-    state: PhantomData<fn(&S)>,
-}
-
-impl<S, I: IntoIterator<Item = S>, F: FnMut(&S) -> I> Unweighted<S, F> {
-    /// Wraps the closure.
-    pub fn new(neighbours: F) -> Self {
-        Self { neighbours: RefCell::new(neighbours), state: PhantomData }
-    }
-}
-
-impl<S, I, F> StateSpace for Unweighted<S, F>
-where
-    S: Clone + Eq + Hash,
-    I: IntoIterator<Item = S>,
-    F: FnMut(&S) -> I,
-{
-    type State = S;
-    type Move = ();
-    type Cost = Unit;
-
-    #[inline(always)]
-    fn successors(&self, state: &S, mut emit: impl FnMut((), S, Unit)) {
-        let neighbours = (*self.neighbours.borrow_mut())(state);
-        for next in neighbours {
-            emit((), next, Unit);
+            #[inline]
+            fn heap_bytes(&self, state: &P::State) -> usize {
+                P::heap_bytes(self, state)
+            }
         }
-    }
+    )*};
 }
-
-/// The space of a closure that lists a state's neighbours, each with the cost of the step.
-pub struct Weighted<S, F> {
-    neighbours: RefCell<F>,
-    state: PhantomData<fn(&S)>,
-}
-
-impl<S, C, I: IntoIterator<Item = (S, C)>, F: FnMut(&S) -> I> Weighted<S, F> {
-    /// Wraps the closure.
-    pub fn new(neighbours: F) -> Self {
-        Self { neighbours: RefCell::new(neighbours), state: PhantomData }
-    }
-}
-
-impl<S, C, I, F> StateSpace for Weighted<S, F>
-where
-    S: Clone + Eq + Hash,
-    C: StepCost,
-    I: IntoIterator<Item = (S, C)>,
-    F: FnMut(&S) -> I,
-{
-    type State = S;
-    type Move = ();
-    type Cost = C;
-
-    #[inline(always)]
-    fn successors(&self, state: &S, mut emit: impl FnMut((), S, C)) {
-        let neighbours = (*self.neighbours.borrow_mut())(state);
-        for (next, cost) in neighbours {
-            emit((), next, cost);
-        }
-    }
-}
+pointers_to_spaces!(&P, Box<P>, Rc<P>, Arc<P>);

@@ -1,54 +1,69 @@
 //! The best-first loop: Dijkstra, A*, 0-1 BFS and the inexact searches, each an [`Order`].
+//!
+//! It is the textbook loop: pop the open node of least key, test it for the goal, and relax the
+//! edge to each successor. The [`SearchGraph`] holds the nodes and the open list.
+//!
+//! **While the tables fit the cache**, each successor is relaxed inside the space's callback. The
+//! callback cannot report that memory ran out, so room is reserved beforehand, and successors that
+//! exceed it wait in the `pending` buffer. So do all states that are large or own memory.
+//!
+//! **Once the tables are larger**, cache misses are the main cost. Every successor then goes to
+//! `pending` while its slot is prefetched, and the loop expands a *batch* of nodes before it relaxes
+//! their successors, so that the misses overlap. A node may join a batch in two ways:
+//!
+//! - Its key equals that of the batch's first node, so it could have come first as well.
+//! - Its g is at most that of every pending successor, so none of those can lead to it more
+//!   cheaply. Under Dijkstra its g is then final. A* reopens nodes, and stays exact in any order.
+//!
+//! Either way a goal may end the search at once, since nothing pending leads to a cheaper one.
+//! Batches depend on the number of nodes, and never on limits, slices or the hash.
 
-use std::iter;
+mod graph;
+mod node;
 
-use super::{
-    Advanced, Algorithm, Halt, Order, Work,
-    frontier::{Arrival, Frontier},
-    is_plain,
-    pending::Pending,
-};
+use std::hint::cold_path;
+
+use graph::{SearchGraph, Successor};
+pub(crate) use node::Node;
+
+use super::{Advanced, Algorithm, Halt, Order, Work, goes_direct, pending::Pending};
 use crate::{
     Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Scratch, Searcher,
-    Solution, StateSpace, StepCost, Verdict,
+    Solution, StateSpace, Verdict,
     cost::{checked_estimate, checked_step, keep_least},
     hardware::prefetch,
     query::Problem,
-    queue::Queue,
     store::{Id, NO_ID, Store},
 };
 
-/// The most states of one key that leave a large queue together, so that their loads overlap.
-const TIES: usize = 64;
-/// A batch of ties may be wasted work, so each of its states takes a store this much larger.
-const STATES_A_TIE: usize = 1 << 13;
-/// The successors that make a batch in a large store, so that their lookups overlap.
-const BATCH: usize = 48;
-/// A shorter queue has too few states at a time for their loads to overlap.
-const FEWEST_IN_BATCHES: usize = 16;
-/// Round a narrower frontier than this, the known successors are still in the cache.
-const WIDE_FRONTIER: usize = 1 << 13;
-/// The successors of one state that a small store makes room for beforehand.
+/// A batch has at least and at most this many nodes of equal key, if there are that many.
+const TIES: (usize, usize) = (16, 64);
+/// Ties may be wasted work, so a batch takes one for every this many nodes stored.
+const NODES_PER_TIE: usize = 1 << 13;
+/// A batch with this many successors takes no node of another key.
+const FULL_BATCH: usize = 48;
+/// A shorter open list has too few nodes to batch.
+const FEWEST_OPEN_TO_BATCH: usize = 16;
+/// With a shorter open list, the nodes of known successors are still in the cache.
+const FEWEST_OPEN_TO_PREFETCH_NODES: usize = 1 << 13;
+
+/// The successors of one node that an unbatched expansion makes room for beforehand.
 const HEADROOM: usize = 8;
 
 /// Best-first search in order `O`. See [`Query::astar`](crate::Query::astar) and its neighbours.
 pub struct BestFirst<P: StateSpace, G, H, M, O> {
     pub(super) problem: Problem<P>,
     pub(crate) goal: G,
-    pub(crate) frontier: Frontier<P, H, M, O>,
-    /// Whether a state may be expanded while the successors of earlier ones are pending.
-    batched: bool,
-    /// Whether successors now wait for a batch, and do not go straight into the tables.
-    gathering: bool,
-    /// States that have left the queue, of which `ready[..ready_len]` await expansion.
-    ready: [Id; TIES],
-    ready_len: usize,
-    pending: Pending<Arrival<P::State, PathCost<P>>>,
-    /// The cheapest of the pending paths.
-    least_pending: Option<PathCost<P>>,
+    pub(crate) graph: SearchGraph<P, H, M, O>,
+    may_batch: bool,
+    is_batching: bool,
+    /// The node that has left the open list and is to be expanded next.
+    next: Option<Id>,
+    /// The nodes that have left it and come after that one.
+    ties: Vec<Id>,
+    pending: Pending<Successor<P::State, PathCost<P>>>,
+    least_pending_g: Option<PathCost<P>>,
     pub(crate) lower_bound: PathCost<P>,
-    /// Whether some step was not taken because the sum overflowed.
-    overflowed: bool,
 }
 
 impl<P, G, H, M, O> BestFirst<P, G, H, M, O>
@@ -58,6 +73,7 @@ where
     M: Scratch<P>,
     O: Order<PathCost<P>>,
 {
+    #[inline]
     pub(crate) fn new(
         mut problem: Problem<P>,
         goal: G,
@@ -65,44 +81,38 @@ where
         scratch: M,
         order: O,
     ) -> Self {
-        let frontier = Frontier::new(heuristic, scratch, order, problem.max_cost);
-        let pending = Pending::new(problem.starts.drain(..).map(|state| Arrival {
-            place: frontier.store().locate(&state),
+        let graph = SearchGraph::new(heuristic, scratch, order, problem.max_cost);
+        let pending = Pending::new(problem.starts.drain(..).map(|state| Successor {
+            place: graph.store().locate(&state),
             state,
-            cost: Cost::ZERO,
+            g: Cost::ZERO,
             parent: NO_ID,
         }));
         Self {
             problem,
             goal,
-            frontier,
-            batched: O::OPTIMAL,
-            gathering: false,
-            ready: [NO_ID; TIES],
-            ready_len: 0,
+            graph,
+            may_batch: true,
+            is_batching: false,
+            next: None,
+            ties: Vec::new(),
             pending,
-            least_pending: None,
+            least_pending_g: None,
             lower_bound: Cost::ZERO,
-            overflowed: false,
         }
     }
 
-    /// Makes every expansion show in the tables before the next one.
+    /// Relaxes the successors of each node before the next one is popped.
     pub(crate) fn unbatched(self) -> Self {
-        Self { batched: false, ..self }
+        Self { may_batch: false, ..self }
     }
 
     pub(crate) fn path_to(&self, id: Id) -> Option<Path<P::State>> {
-        self.problem.keep_path.then(|| {
-            let mut path = Vec::with_capacity(32);
-            path.extend(self.frontier.ancestors(id).cloned());
-            path.reverse();
-            Path(path)
-        })
+        self.problem.keep_path.then(|| self.graph.path_to(id))
     }
 
     pub(crate) fn solution(&self, id: Id) -> Verdict<P::State, PathCost<P>> {
-        let (cost, path) = (self.frontier.cost(id), self.path_to(id));
+        let (cost, path) = (self.graph.g(id), self.path_to(id));
         Verdict::Found(Solution { cost, optimal: O::OPTIMAL, path })
     }
 
@@ -113,8 +123,8 @@ where
         mut emit: impl FnMut(P::Move, Id, PathCost<P>),
     ) -> Result<(), InvalidCost> {
         let mut valid = Ok(());
-        self.problem.space.successors(self.frontier.state(id), |name, next, step| {
-            match (checked_step(step), self.frontier.find(&next)) {
+        self.problem.space.successors(self.graph.state(id), |name, next, step| {
+            match (checked_step(step), self.graph.find(&next)) {
                 (Ok(Some(step)), Some(next)) => emit(name, next, step),
                 (checked, _) => valid = valid.and(checked.map(drop)),
             }
@@ -122,87 +132,146 @@ where
         valid
     }
 
+    /// The number of entries that await expansion.
     #[inline(always)]
-    pub(super) fn waiting(&mut self) -> usize {
-        self.frontier.queue().len() + self.ready_len
+    pub(super) fn open_len(&self) -> usize {
+        self.graph.open_len() + usize::from(self.next.is_some())
     }
 
-    /// The state to expand next, or `None` if none is left.
+    /// The node to expand next, or `None` if none is left.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn peek(&mut self, work: &mut Work) -> Result<Option<Id>, Halt> {
-        if self.ready_len == 0 && !(self.gathering && self.take_ahead()) {
-            if !self.pending.is_empty() {
-                self.absorb(&mut work.meter)?;
-                self.frontier.invalid.map_or(Ok(()), Err)?;
-            }
-            if self.frontier.queue().is_strained() {
-                self.frontier.room = 0;
-                self.frontier.queue().tune(&mut work.meter)?;
-            }
-            let waiting = self.waiting();
-            work.stats.peak_frontier = work.stats.peak_frontier.max(waiting);
-            self.gathering =
-                self.frontier.is_large() && self.batched && waiting >= FEWEST_IN_BATCHES;
-            if self.gathering {
-                self.take_ties();
+        if self.next.is_none() {
+            let needs_upkeep = !self.pending.is_empty() || self.graph.open().needs_tuning();
+            if self.is_batching || needs_upkeep || self.should_batch() {
+                self.next = match self.ties.pop() {
+                    None => self.pop_with_upkeep(work)?,
+                    tie => tie,
+                };
             } else {
-                self.take_one();
+                self.next = self.pop_one(work);
             }
         }
-        Ok(self.ready_len.checked_sub(1).map(|last| self.ready[last % TIES]))
+        Ok(self.next)
     }
 
-    /// Is done with the state that [`peek`](Self::peek) gave.
     #[inline(always)]
-    pub(crate) fn pass(&mut self) {
-        self.ready_len -= 1;
+    fn should_batch(&self) -> bool {
+        O::OPTIMAL
+            && self.graph.is_large()
+            && self.may_batch
+            && self.graph.open_len() >= FEWEST_OPEN_TO_BATCH
     }
 
-    /// Lists the successors of `id`, the state that [`peek`](Self::peek) gave.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pop_one(&mut self, work: &mut Work) -> Option<Id> {
+        work.stats.peak_frontier = work.stats.peak_frontier.max(self.graph.open_len());
+        loop {
+            let (key, id) = self.graph.open().pop()?;
+            if self.graph.close(id) {
+                self.raise_bound(key);
+                return Some(id);
+            }
+        }
+    }
+
+    /// Adds a node to the batch, or else ends the batch and pops the start of the next one.
+    #[inline(never)]
+    fn pop_with_upkeep(&mut self, work: &mut Work) -> Result<Option<Id>, Halt> {
+        if self.is_batching
+            && let Some(id) = self.extend_batch()
+        {
+            return Ok(Some(id));
+        }
+        self.relax_pending(&mut work.meter)?;
+        self.graph.faults.invalid.map_or(Ok(()), Err)?;
+        if self.graph.open().needs_tuning() {
+            self.graph.room = 0;
+            self.graph.open().tune(&mut work.meter)?;
+        }
+        self.is_batching = self.should_batch();
+        if !self.is_batching {
+            return Ok(self.pop_one(work));
+        }
+        work.stats.peak_frontier = work.stats.peak_frontier.max(self.graph.open_len());
+        work.meter.reserve(&mut self.ties, TIES.1)?;
+        while self.ties.is_empty() {
+            let Searcher { nodes, open, .. } = self.graph.scratch.searcher_mut();
+            let most = (nodes.len() / NODES_PER_TIE).clamp(TIES.0, TIES.1);
+            let Some(key) = open.pop_ties(most, &mut self.ties) else { break };
+            let mut open_ties = 0;
+            for entry in 0..self.ties.len() {
+                self.ties[open_ties] = self.ties[entry];
+                open_ties += usize::from(nodes[self.ties[entry] as usize].close());
+            }
+            self.ties.truncate(open_ties);
+            if open_ties > 0 {
+                self.raise_bound(key);
+            }
+        }
+        Ok(self.ties.pop())
+    }
+
+    /// Is done with the node that [`peek`](Self::peek) gave.
+    #[inline(always)]
+    pub(crate) fn skip(&mut self) {
+        self.next = None;
+    }
+
+    /// Lists the successors of `parent`, the node that [`peek`](Self::peek) gave.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expand(
         &mut self,
-        id: Id,
+        parent: Id,
         work: &mut Work,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<(), Halt> {
-        let direct = is_plain::<P::State>() && !self.gathering;
-        work.stats.generated += if direct && !self.pending.is_starved() {
-            self.expand_to_tables(id, &mut work.meter, observer)?
+        let may_go_direct = !self.is_batching && !self.pending.has_overflowed();
+        // A `const` condition keeps the unused branch from being compiled.
+        work.stats.generated += if const { goes_direct::<P::State, M::Store>() } && may_go_direct {
+            self.relax_successors(parent, &mut work.meter, observer)?
         } else {
-            self.expand_to_batch(id, &mut work.meter, observer)?
+            self.list_successors(parent, &mut work.meter, observer)?
         };
         work.stats.expanded += 1;
-        if !O::INFORMED {
-            self.frontier.closest = Some((id, Cost::ZERO));
+        if !self.graph.order.is_informed() {
+            self.graph.closest = Some((parent, Cost::ZERO));
         }
-        self.pass();
-        Ok(self.frontier.invalid.map_or(Ok(()), Err)?)
+        self.skip();
+        Ok(self.graph.faults.invalid.map_or(Ok(()), Err)?)
     }
 
+    /// Expands `parent` straight into the graph, and returns the number of its successors.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn expand_to_tables(
+    fn relax_successors(
         &mut self,
         parent: Id,
         meter: &mut Meter,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<u64, Reason> {
-        let Self { problem, frontier, pending, overflowed, .. } = self;
-        frontier.reserve(HEADROOM, meter)?;
-        let (state, so_far) = (frontier.state(parent).clone(), frontier.cost(parent));
-        observer.expanded(&state, so_far);
-        let mut generated = 0;
+        let Self { problem, graph, pending, .. } = self;
+        graph.reserve(HEADROOM, meter)?;
+        let (state, parent_g, mut generated) = (graph.state(parent).clone(), graph.g(parent), 0);
+        // A step straight back improves nothing, and a comparison is cheaper than a hash lookup.
+        let came_from = (!M::Store::IS_DENSE).then(|| {
+            graph.state(graph.nodes()[parent as usize].parent().unwrap_or(parent)).clone()
+        });
+        observer.expanded(&state, parent_g);
         problem.space.successors(
             &state,
             #[inline(always)]
             |_, state, step| {
                 generated += 1;
-                if let Some(cost) = sum(so_far, step, &mut frontier.invalid, overflowed) {
-                    let place = frontier.store().locate(&state);
-                    if frontier.room > 0 {
-                        frontier.relax(Arrival { place, state, cost, parent });
+                if let Some(g) = graph.faults.add(parent_g, step) {
+                    if came_from.as_ref() == Some(&state) {
+                        return;
+                    }
+                    let place = graph.store().locate(&state);
+                    if graph.room > 0 {
+                        graph.relax(Successor { place, state, g, parent });
                     } else {
-                        pending.spill(Arrival { place, state, cost, parent }, meter);
+                        cold_path();
+                        pending.spill(Successor { place, state, g, parent }, meter);
                     }
                 }
             },
@@ -210,131 +279,93 @@ where
         pending.end(0).map(|()| generated)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn expand_to_batch(
+    /// Expands `parent` into the pending buffer, and returns the number of its successors.
+    #[inline]
+    fn list_successors(
         &mut self,
         parent: Id,
         meter: &mut Meter,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<u64, Reason> {
-        let Self { problem, frontier, pending, overflowed, .. } = self;
-        let Searcher { store, nodes, .. } = frontier.scratch.searcher();
-        let (state, so_far) = (&nodes[parent as usize].state, nodes[parent as usize].cost);
+        let Self { problem, graph, pending, .. } = self;
+        let Searcher { store, nodes, .. } = graph.scratch.searcher();
+        let (state, parent_g) = (&nodes[parent as usize].state, nodes[parent as usize].g);
         if pending.begin() {
-            observer.expanded(state, so_far);
+            observer.expanded(state, parent_g);
         }
-        let (before, mut least, mut generated) = (pending.len(), self.least_pending, 0);
+        let (before, mut least_g, mut generated) = (pending.len(), self.least_pending_g, 0);
         problem.space.successors(
             state,
             #[inline(always)]
             |_, state, step| {
                 generated += 1;
-                if let Some(cost) = sum(so_far, step, &mut frontier.invalid, overflowed) {
+                if let Some(g) = graph.faults.add(parent_g, step) {
                     let place = store.locate(&state);
                     store.prefetch(place);
-                    keep_least(&mut least, cost);
-                    pending.push(Arrival { place, state, cost, parent }, meter);
+                    keep_least(&mut least_g, g);
+                    pending.push(Successor { place, state, g, parent }, meter);
                 }
             },
         );
         pending.end(before)?;
-        self.least_pending = least;
+        self.least_pending_g = least_g;
         Ok(generated)
     }
 
-    /// Moves the pending successors into the tables.
-    #[inline(never)]
-    fn absorb(&mut self, meter: &mut Meter) -> Result<(), Reason> {
-        let Self { problem, frontier, pending, .. } = self;
-        frontier.reserve(pending.len(), meter)?;
+    #[inline]
+    fn relax_pending(&mut self, meter: &mut Meter) -> Result<(), Reason> {
+        let Self { problem, graph, pending, .. } = self;
+        graph.reserve(pending.len(), meter)?;
         let owned = problem.heap_bytes(pending.iter().map(|next| &next.state));
         meter.charge(owned)?;
-        if frontier.queue().len() >= WIDE_FRONTIER {
-            for id in pending.iter().filter_map(|next| frontier.store().guess(next.place)) {
-                prefetch(frontier.nodes(), id as usize);
+        if self.is_batching && graph.open_len() >= FEWEST_OPEN_TO_PREFETCH_NODES {
+            for id in pending.iter().filter_map(|next| graph.store().guess(next.place)) {
+                prefetch(graph.nodes(), id as usize);
             }
         }
-        let before = frontier.nodes().len();
-        for arrival in pending.drain() {
-            frontier.relax(arrival);
+        let before = graph.nodes().len();
+        for successor in pending.drain() {
+            graph.relax(successor);
         }
-        let kept = problem.heap_bytes(frontier.nodes()[before..].iter().map(|node| &node.state));
-        meter.release(owned.saturating_sub(kept));
-        self.least_pending = None;
+        if owned > 0 {
+            let kept = problem.heap_bytes(graph.nodes()[before..].iter().map(|node| &node.state));
+            meter.release(owned.saturating_sub(kept));
+        }
+        self.least_pending_g = None;
         Ok(())
     }
 
     #[inline(always)]
     fn raise_bound(&mut self, key: PathCost<P>) {
-        if O::OPTIMAL && key > self.lower_bound {
-            self.lower_bound = key;
+        if O::OPTIMAL {
+            self.lower_bound = if key > self.lower_bound { key } else { self.lower_bound };
         }
     }
 
-    /// Takes the best open state from the queue.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take_one(&mut self) {
-        while let Some((key, id)) = self.frontier.queue().pop_if(|_, _| true) {
-            if self.frontier.scratch.searcher_mut().nodes[id as usize].close() {
-                (self.ready[0], self.ready_len) = (id, 1);
-                return self.raise_bound(key);
-            }
-        }
-    }
-
-    /// Takes the best open state from the queue, and some that tie with it.
-    #[inline(never)]
-    fn take_ties(&mut self) {
-        while self.ready_len == 0 {
-            let Searcher { nodes, queues, .. } = self.frontier.scratch.searcher_mut();
-            let queue = O::Queue::of(queues);
-            let Some((key, id)) = queue.pop_if(|_, _| true) else { return };
-            let ties = iter::from_fn(|| queue.pop_if(|next, _| next == key)).map(|(_, id)| id);
-            let most = (nodes.len() / STATES_A_TIE).clamp(16, TIES);
-            let (mut tied, mut count) = ([NO_ID; TIES], 0);
-            for (slot, id) in tied[..most].iter_mut().zip(iter::once(id).chain(ties)) {
-                prefetch(nodes, id as usize);
-                *slot = id;
-                count += 1;
-            }
-            for &id in &tied[..count] {
-                self.ready[self.ready_len % TIES] = id;
-                self.ready_len += usize::from(nodes[id as usize].close());
-            }
-            if self.ready_len > 0 {
-                self.raise_bound(key);
-            }
-        }
-    }
-
-    /// Lengthens a short batch by the best open state, if no pending path is cheaper than its own.
-    /// None of them can then lead to it more cheaply, so it is not expanded too early.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take_ahead(&mut self) -> bool {
-        let Some(least) = self.least_pending.filter(|_| self.pending.len() < BATCH) else {
-            return false;
-        };
-        let Searcher { nodes, queues, .. } = self.frontier.scratch.searcher_mut();
-        let queue = O::Queue::of(queues);
-        while let Some((_, id)) =
-            queue.pop_if(|key, id| least >= if O::INFORMED { nodes[id as usize].cost } else { key })
+    /// Adds the best open node to a short batch, if its g is at most every pending one.
+    #[inline]
+    fn extend_batch(&mut self) -> Option<Id> {
+        let least_g = self.least_pending_g.filter(|_| self.pending.len() < FULL_BATCH)?;
+        while let Some((key, id)) = self.graph.open().peek()
+            && least_g >= if self.graph.order.is_informed() { self.graph.g(id) } else { key }
         {
-            if nodes[id as usize].close() {
-                (self.ready[0], self.ready_len) = (id, 1);
-                return true;
+            self.graph.open().pop();
+            if self.graph.close(id) {
+                return Some(id);
             }
         }
-        false
+        None
     }
 
     /// With nothing left to expand: `Ok` if that proves that there is no path.
     #[cold]
     pub(crate) fn exhausted(&mut self) -> Result<(), Reason> {
-        let cut_short = self.frontier.nodes().iter().any(|node| !node.is_closed());
-        if let Some(least) = self.frontier.least_cut.filter(|_| cut_short) {
+        let cut_short =
+            self.graph.has_cut && self.graph.nodes().iter().any(|node| !node.is_closed());
+        if let Some(least) = self.graph.least_cut.filter(|_| cut_short) {
             self.raise_bound(least);
             Err(Reason::Cost)
-        } else if cut_short || self.overflowed && self.missed_a_state() {
+        } else if cut_short || self.graph.faults.overflowed && self.missed_a_state() {
             Err(Reason::CostOverflow)
         } else {
             Ok(())
@@ -342,35 +373,23 @@ where
     }
 
     /// Whether some state has only paths whose cost overflows.
+    #[cold]
     fn missed_a_state(&mut self) -> bool {
-        (0..self.frontier.nodes().len()).any(|id| {
-            let state = &self.frontier.scratch.searcher().nodes[id].state;
-            let mut missed = false;
-            if let Ok(Some(_)) = checked_estimate(self.frontier.heuristic.estimate(state)) {
-                self.problem.space.successors(state, |_, next, step| {
-                    missed |= checked_step(step) != Ok(None) && self.frontier.find(&next).is_none();
+        let mut missed = false;
+        for node in &self.graph.scratch.searcher().nodes {
+            let is_dead_end = self.graph.order.is_informed()
+                && !matches!(
+                    checked_estimate(self.graph.heuristic.estimate(&node.state)),
+                    Ok(Some(_))
+                );
+            if !missed && !is_dead_end {
+                self.problem.space.successors(&node.state, |_, next, step| {
+                    missed |= checked_step(step) != Ok(None) && self.graph.find(&next).is_none();
                 });
             }
-            missed
-        })
+        }
+        missed
     }
-}
-
-/// The cost of a path after `step`, or `None`, with a note of why, if the step cannot be taken.
-#[inline(always)]
-fn sum<C: StepCost>(
-    so_far: C::Total,
-    step: C,
-    invalid: &mut Option<InvalidCost>,
-    overflowed: &mut bool,
-) -> Option<C::Total> {
-    let step = checked_step(step).inspect_err(|&error| *invalid = Some(error)).ok()??;
-    let sum = so_far.checked_add(step);
-    if sum.is_none() {
-        std::hint::cold_path();
-        *overflowed = true;
-    }
-    sum
 }
 
 impl<P, G, H, M, O> Algorithm for BestFirst<P, G, H, M, O>
@@ -384,6 +403,7 @@ where
     type State = P::State;
     type Cost = PathCost<P>;
 
+    #[inline(never)]
     fn advance(
         &mut self,
         until: u64,
@@ -391,14 +411,15 @@ where
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Advanced<Self> {
         while let Some(id) = self.peek(work)? {
-            if self.goal.is_goal(self.frontier.state(id)) {
+            if self.goal.is_goal(self.graph.state(id)) {
                 return Ok(Some(self.solution(id)));
             }
             if work.stats.expanded >= until {
                 return Ok(None);
             }
-            if O::OPTIMAL && self.frontier.is_dominated(id) {
-                self.pass();
+            // Dominance is about reaching a goal. Without one, every state is wanted.
+            if O::OPTIMAL && !self.goal.is_absent() && self.graph.is_dominated(id) {
+                self.skip();
             } else {
                 self.expand(id, work, observer)?;
             }
@@ -412,11 +433,11 @@ where
     }
 
     fn closest(&self) -> Option<Path<P::State>> {
-        let first = || (!self.frontier.nodes().is_empty()).then_some(0);
-        self.path_to(self.frontier.closest.map(|(id, _)| id).or_else(first)?)
+        let first = || (!self.graph.nodes().is_empty()).then_some(0);
+        self.path_to(self.graph.closest.map(|(id, _)| id).or_else(first)?)
     }
 
     fn inherited_bytes(&self) -> usize {
-        self.frontier.scratch.searcher().bytes() + self.pending.bytes()
+        self.graph.scratch.searcher().bytes() + self.pending.bytes()
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Advanced, Algorithm, BestFirst, Work, order::Cheapest};
 use crate::{
-    Blind, Cost, NoGoal, Observer, Path, PathCost, Reason, Scratch, Solution, StateSpace, Verdict,
-    query::Problem, store::Id,
+    Blind, Cost, NoGoal, Observer, Path, PathCost, Reason, Scratch, Solution, StateSpace, StepCost,
+    Verdict, query::Problem, store::Id,
 };
 
 type Half<P, M> = BestFirst<P, NoGoal, Blind, M, Cheapest>;
@@ -18,15 +18,25 @@ struct Meeting<C> {
 
 /// Bidirectional search. See [`Query::bidirectional`](crate::Query::bidirectional).
 ///
+/// Each half is Dijkstra's algorithm, and the one with the shorter open list goes next.
+///
 /// Of two neighbours on a shortest path, one expanded by each half, the later one is already known
 /// to the other half. So it is enough to look for a meeting at each expansion, and a path that was
-/// not met costs at least as much as the two halves' next states together.
+/// not met costs at least the sum of the two halves' least g.
+///
+/// Where all steps cost one, a node's first g is final. A meeting is then looked for when a
+/// node is generated, and a path that was not met costs one step more than that sum. The halves
+/// take turns by whole layers, so the first meeting ends the search.
 pub struct Bidirectional<P: StateSpace, M, R: StateSpace, N> {
     forward: Half<P, M>,
     backward: Half<R, N>,
     best: Option<Meeting<PathCost<P>>>,
     /// Whether the next expansion is the forward half's, once that is decided.
     turn: Option<bool>,
+    /// For unit steps: the half and the g of the last expansion, and how many nodes of each half have
+    /// been looked up in the other.
+    layer: Option<(bool, PathCost<P>)>,
+    looked_up: (usize, usize),
     lower_bound: PathCost<P>,
 }
 
@@ -44,17 +54,16 @@ where
             backward: Half::new(backward, NoGoal, Blind, behind, Cheapest).unbatched(),
             best: None,
             turn: None,
+            layer: None,
+            looked_up: (0, 0),
             lower_bound: Cost::ZERO,
         }
     }
 
     fn meet(&mut self, forward: Option<Id>, backward: Option<Id>) {
         if let Some((forward, backward)) = forward.zip(backward)
-            && let Some(cost) = self
-                .forward
-                .frontier
-                .cost(forward)
-                .checked_add(self.backward.frontier.cost(backward))
+            && let Some(cost) =
+                self.forward.graph.g(forward).checked_add(self.backward.graph.g(backward))
             && self.forward.problem.allows(cost)
             && self.best.is_none_or(|best| cost < best.cost)
         {
@@ -62,10 +71,19 @@ where
         }
     }
 
+    /// Looks for the forward half's node `id` in the backward half.
+    fn meet_forward(&mut self, id: Id) {
+        self.meet(Some(id), self.backward.graph.find(self.forward.graph.state(id)));
+    }
+
+    fn meet_backward(&mut self, id: Id) {
+        self.meet(self.forward.graph.find(self.backward.graph.state(id)), Some(id));
+    }
+
     fn found(&self, meeting: Meeting<PathCost<P>>) -> Verdict<P::State, PathCost<P>> {
         let mut path = self.forward.path_to(meeting.forward);
         if let Some(Path(states)) = &mut path {
-            states.extend(self.backward.frontier.ancestors(meeting.backward).skip(1).cloned());
+            states.extend(self.backward.graph.path_to(meeting.backward).into_iter().rev().skip(1));
         }
         Verdict::Found(Solution { cost: meeting.cost, optimal: true, path })
     }
@@ -89,6 +107,12 @@ where
     ) -> Advanced<Self> {
         loop {
             let next = (self.forward.peek(work)?, self.backward.peek(work)?);
+            if P::Cost::IS_UNIT {
+                let stored = (self.forward.graph.nodes().len(), self.backward.graph.nodes().len());
+                (self.looked_up.0..stored.0).for_each(|id| self.meet_forward(id as Id));
+                (self.looked_up.1..stored.1).for_each(|id| self.meet_backward(id as Id));
+                self.looked_up = stored;
+            }
             let (Some(ahead), Some(behind)) = next else {
                 // One half has seen all that it may, the other's starts among it.
                 if let Some(best) = self.best {
@@ -101,23 +125,22 @@ where
                 }?;
                 return Ok(Some(Verdict::NoPath));
             };
-            let waiting = (self.forward.waiting(), self.backward.waiting());
+            let waiting = (self.forward.open_len(), self.backward.open_len());
             work.stats.peak_frontier = work.stats.peak_frontier.max(waiting.0 + waiting.1);
-            let go_forward = *self.turn.get_or_insert(waiting.0 <= waiting.1);
-            if go_forward {
-                self.meet(
-                    Some(ahead),
-                    self.backward.frontier.find(self.forward.frontier.state(ahead)),
-                );
+            let g = (self.forward.graph.g(ahead), self.backward.graph.g(behind));
+            let g_of = |is_forward| if is_forward { g.0 } else { g.1 };
+            let unfinished = self.layer.filter(|&(half, layer)| g_of(half) == layer);
+            let next_half = unfinished.map_or(waiting.0 <= waiting.1, |(half, _)| half);
+            let go_forward = *self.turn.get_or_insert(next_half);
+            let mut unmet = g.0.checked_add(g.1);
+            if P::Cost::IS_UNIT {
+                self.layer = Some((go_forward, g_of(go_forward)));
+                unmet = unmet.and_then(|sum| sum.checked_add(Cost::from_integer(1)?));
+            } else if go_forward {
+                self.meet_forward(ahead);
             } else {
-                self.meet(
-                    self.forward.frontier.find(self.backward.frontier.state(behind)),
-                    Some(behind),
-                );
+                self.meet_backward(behind);
             }
-
-            let unmet =
-                self.forward.frontier.cost(ahead).checked_add(self.backward.frontier.cost(behind));
             if let Some(best) =
                 self.best.filter(|best| unmet.is_none_or(|unmet| best.cost <= unmet))
             {

@@ -1,29 +1,43 @@
-//! The breadth-first loop. The arena's own order is its queue.
+//! The breadth-first loop.
+//!
+//! States lie in the arena in the order in which they were generated, so the arena is the queue,
+//! and a layer is a range of it. [`Parents`] holds two bits a state, which give any path. The goal
+//! is tested when a state is generated.
+//!
+//! Successors reach the store in one of two ways. While it fits the cache, the [`Direct`] loop marks
+//! each one as it is listed. Once it is large, they are gathered into a batch and their slots are
+//! prefetched, so that the cache misses overlap. Both ways give the same order.
 
-mod lineage;
-mod sweep;
+mod direct;
+mod lookup;
+mod parents;
 
-use lineage::Lineage;
-use sweep::Sweep;
+use std::{mem::needs_drop, sync::OnceLock};
 
-use super::{Advanced, Algorithm, Work, is_plain, pending::Pending};
+use direct::Direct;
+use lookup::Lookup;
+use parents::Parents;
+
+use super::{Advanced, Algorithm, Work, goes_direct, pending::Pending};
 use crate::{
-    Goal, Meter, Observer, Path, Reason, Scratch, Searcher, Solution, StateSpace, Unit, Verdict,
-    hardware::prefetch, query::Problem, store::Store,
+    Blind, Goal, Heuristic, Meter, Observer, Path, Reason, Scratch, Searcher, Solution, StateSpace,
+    Unit, Verdict, hardware::prefetch, query::Problem, store::Store,
 };
 
 /// The successors that make a batch in a large store, so that their lookups overlap.
 const BATCH: usize = 256;
 /// A narrower layer has too few successors for that.
 const NARROWEST_IN_BATCHES: usize = 16;
+/// States that are buffered anyway are batched from this many on.
+const FEWEST_BUFFERED_IN_BATCHES: usize = 1 << 9;
 /// The size from which an arena's known states are worth a pass to fetch them.
 const CACHE: usize = 8 << 20;
-/// The most states that one sweep adds.
-const STRIDE: usize = 512;
+/// The most states that one run of the direct loop adds.
+const MOST_DIRECT: usize = 512;
 
 /// Where in the arena a search stands.
 #[derive(Clone, Copy, Default)]
-struct Front {
+struct Position {
     /// The next state to expand.
     cursor: usize,
     /// Where the layer that is being expanded ends.
@@ -35,7 +49,7 @@ struct Front {
     found: Option<usize>,
 }
 
-impl Front {
+impl Position {
     /// Goes on to the layer of the states from `start` to `end`.
     #[inline(always)]
     fn next_layer(&mut self, start: usize, end: usize) {
@@ -43,34 +57,60 @@ impl Front {
         self.depth += 1;
     }
 
-    /// The number of states from which successors enter store `T` in batches.
+    /// The number of states from which successors enter `store` in batches.
     #[inline(always)]
-    fn batches_from<S, T: Store<S>>(&self) -> usize {
-        if self.is_narrow { usize::MAX } else { T::MARK_BATCHES_FROM }
+    fn batches_from<S, T: Store<S>>(&self, store: &T) -> usize {
+        if self.is_narrow || T::IS_DENSE {
+            usize::MAX
+        } else if goes_direct::<S, T>() {
+            store.large_from()
+        } else {
+            FEWEST_BUFFERED_IN_BATCHES
+        }
     }
 }
 
 /// Breadth-first search. See [`Query::bfs`](crate::Query::bfs).
-pub struct BreadthFirst<P: StateSpace, G, M> {
+pub struct BreadthFirst<P: StateSpace, G, M, H = Blind> {
     problem: Problem<P>,
     goal: G,
-    scratch: M,
-    lineage: Lineage,
+    /// Only asked about dominance.
+    heuristic: H,
+    pub(crate) scratch: M,
+    parents: Parents,
     /// Successors on their way into the store, each with its place there and its parent.
     pending: Pending<(u64, P::State, usize)>,
     /// How many successors to gather before they enter the store.
     batch: usize,
-    front: Front,
+    at: Position,
+    /// The length of the first layer, once that is complete.
+    starts: usize,
+    /// Made when a stopped search is asked about a state.
+    lookup: OnceLock<Box<Lookup<P::State>>>,
 }
 
-impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<P, G, M> {
-    pub(crate) fn new(mut problem: Problem<P>, goal: G, mut scratch: M) -> Self {
+impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<P>>
+    BreadthFirst<P, G, M, H>
+{
+    #[inline]
+    pub(crate) fn new(mut problem: Problem<P>, goal: G, heuristic: H, mut scratch: M) -> Self {
         let searcher = scratch.searcher_mut();
         searcher.clear();
         let starts = problem.starts.drain(..);
         let pending = Pending::new(starts.map(|start| (searcher.store.locate(&start), start, 0)));
-        let (lineage, front) = (Lineage::default(), Front::default());
-        Self { problem, goal, scratch, lineage, pending, batch: 1, front }
+        let (parents, at) = (Parents::default(), Position::default());
+        Self {
+            problem,
+            goal,
+            heuristic,
+            scratch,
+            parents,
+            pending,
+            batch: 1,
+            at,
+            starts: 0,
+            lookup: OnceLock::new(),
+        }
     }
 
     #[inline(always)]
@@ -78,21 +118,30 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
         &self.scratch.searcher().states
     }
 
-    /// Makes room for `additional` states, and tells how many fit.
+    /// Without a path, only a dense search saves enough by forgetting its parents.
+    #[inline(always)]
+    fn keeps_parents(&self) -> bool {
+        self.problem.keep_path || !M::Store::IS_DENSE
+    }
+
+    /// Makes room for `additional` states, and returns how many fit.
     #[inline]
     fn reserve(&mut self, additional: usize, meter: &mut Meter) -> Result<usize, Reason> {
+        let keeps_parents = self.keeps_parents();
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
         let index = |states: &[_], meter: &mut _| store.reserve_marks(states, additional, meter);
-        let room = meter.reserve_indexed(states, additional, index)?.min(STRIDE).max(additional);
-        if self.problem.keep_path {
-            self.lineage.reserve(states.len() + room, meter)?;
+        let most = (4 * states.len()).clamp(16, MOST_DIRECT);
+        let room = meter.reserve_indexed(states, additional, index)?.min(most).max(additional);
+        if keeps_parents {
+            self.parents.reserve(states.len() + room, meter)?;
         }
         Ok(room)
     }
 
     /// Moves the pending successors into the store, up to the first goal.
     #[inline(never)]
-    fn absorb(&mut self, meter: &mut Meter) -> Result<(), Reason> {
+    fn mark_pending(&mut self, meter: &mut Meter) -> Result<(), Reason> {
+        let keeps_parents = self.keeps_parents();
         self.reserve(self.pending.len(), meter)?;
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
         let owned = self.problem.heap_bytes(self.pending.iter().map(|(_, state, _)| state));
@@ -107,11 +156,11 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
             if store.mark(states, place, &state) {
                 let id = states.len();
                 states.push(state);
-                if self.problem.keep_path {
-                    self.lineage.record(id, 1, parent);
+                if keeps_parents {
+                    self.parents.record(id, 1, parent);
                 }
                 if self.goal.is_goal(&states[id]) {
-                    self.front.found = Some(id);
+                    self.at.found = Some(id);
                     break;
                 }
             }
@@ -129,10 +178,14 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
         observer: &mut impl Observer<P::State, u32>,
     ) -> Result<(), Reason> {
         let Searcher { store, states, .. } = self.scratch.searcher();
-        while self.front.cursor < stop && self.pending.len() < self.batch {
-            let (parent, before) = (self.front.cursor, self.pending.len());
+        while self.at.cursor < stop && self.pending.len() < self.batch {
+            let (parent, before, depth) = (self.at.cursor, self.pending.len(), self.at.depth - 1);
             if self.pending.begin() {
-                observer.expanded(&states[parent], self.front.depth - 1);
+                if !self.goal.is_absent() && self.heuristic.is_dominated(&states[parent], depth) {
+                    self.at.cursor += 1;
+                    continue;
+                }
+                observer.expanded(&states[parent], depth);
             }
             self.problem.space.successors(
                 &states[parent],
@@ -146,7 +199,7 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
             self.pending.end(before)?;
             stats.generated += (self.pending.len() - before) as u64;
             stats.expanded += 1;
-            self.front.cursor += 1;
+            self.at.cursor += 1;
         }
         Ok(())
     }
@@ -163,16 +216,17 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
         let len = states.len();
         // Slots that are filled already can be written with no thought for the vector.
-        let most = self.front.batches_from::<_, M::Store>() - 1;
+        let most = self.at.batches_from(store) - 1;
         states.resize((len + room).min(most), states[0].clone());
-        let sweep = Sweep {
+        let direct = Direct {
+            heuristic: &mut self.heuristic,
             problem: &self.problem,
-            front: &mut self.front,
-            lineage: &mut self.lineage,
+            at: &mut self.at,
+            parents: &mut self.parents,
             pending: &mut self.pending,
             work,
         };
-        let len = sweep.run(store, states, len, expansions, &mut self.goal, observer);
+        let len = direct.run(store, states, len, expansions, &mut self.goal, observer);
         states.truncate(len);
         self.pending.end(0)
     }
@@ -181,19 +235,19 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
     #[inline]
     fn forget(&mut self) {
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
-        let done = self.front.cursor;
-        let unneeded = !self.problem.keep_path && is_plain::<P::State>();
+        let done = self.at.cursor;
+        let unneeded = !self.problem.keep_path && !needs_drop::<P::State>();
         if unneeded && done > states.len() / 2 && store.forget(done) {
             states.drain(..done);
-            self.front.cursor = 0;
-            self.front.layer_end -= done;
+            self.at.cursor = 0;
+            self.at.layer_end -= done;
         }
     }
 
     fn path_to(&self, id: usize, depth: u32) -> Option<Path<P::State>> {
         self.problem.keep_path.then(|| {
             let mut path = Vec::with_capacity(depth as usize + 1);
-            let ids = self.lineage.ancestors(id).take(depth as usize + 1);
+            let ids = self.parents.ancestors(id).take(depth as usize + 1);
             path.extend(ids.map(|id| self.states()[id].clone()));
             path.reverse();
             Path(path)
@@ -201,8 +255,8 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> BreadthFirst<
     }
 }
 
-impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> Algorithm
-    for BreadthFirst<P, G, M>
+impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<P>> Algorithm
+    for BreadthFirst<P, G, M, H>
 {
     type State = P::State;
     type Cost = u32;
@@ -213,14 +267,15 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> Algorithm
         work: &mut Work,
         observer: &mut impl Observer<P::State, u32>,
     ) -> Advanced<Self> {
+        self.lookup.take();
         loop {
-            let layer_is_done = self.front.cursor == self.front.layer_end;
+            let layer_is_done = self.at.cursor == self.at.layer_end;
             let due = if layer_is_done { 1 } else { self.batch };
-            if self.pending.len() >= due && self.front.found.is_none() {
-                self.absorb(&mut work.meter)?;
+            if self.pending.len() >= due && self.at.found.is_none() {
+                self.mark_pending(&mut work.meter)?;
             }
-            if layer_is_done || self.front.found.is_some() {
-                let (waiting, depth) = (self.states().len() - self.front.cursor, self.front.depth);
+            if layer_is_done || self.at.found.is_some() {
+                let (waiting, depth) = (self.states().len() - self.at.cursor, self.at.depth);
                 work.stats.peak_frontier = work.stats.peak_frontier.max(waiting);
                 if waiting == 0 {
                     return Ok(Some(Verdict::NoPath));
@@ -228,36 +283,43 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>> Algorithm
                 if !self.problem.allows(depth) {
                     return Err(Reason::Cost.into());
                 }
-                if let Some(id) = self.front.found {
+                if let Some(id) = self.at.found {
                     let path = self.path_to(id, depth);
                     return Ok(Some(Verdict::Found(Solution { cost: depth, optimal: true, path })));
                 }
                 depth.checked_add(1).ok_or(Reason::CostOverflow)?;
-                self.front.next_layer(self.front.cursor, self.states().len());
+                if depth == 0 {
+                    self.starts = waiting;
+                }
+                self.at.next_layer(self.at.cursor, self.states().len());
             }
             let allowed = until.saturating_sub(work.stats.expanded).min(1 << 30) as usize;
             if allowed == 0 {
                 return Ok(None);
             }
             self.forget();
-            let is_large = self.states().len() >= self.front.batches_from::<_, M::Store>();
+            let is_large =
+                self.states().len() >= self.at.batches_from(&self.scratch.searcher().store);
             self.batch = if is_large { BATCH } else { 1 };
-            if is_plain::<P::State>() && self.batch == 1 && !self.pending.is_starved() {
+            if const { goes_direct::<P::State, M::Store>() }
+                && self.batch == 1
+                && !self.pending.has_overflowed()
+            {
                 self.expand_to_store(allowed, work, observer)?;
             } else {
-                let stop = self.front.layer_end.min(self.front.cursor + allowed);
+                let stop = self.at.layer_end.min(self.at.cursor + allowed);
                 self.expand_to_batch(stop, work, observer)?;
             }
         }
     }
 
     fn lower_bound(&self) -> u32 {
-        self.front.depth
+        self.at.depth
     }
 
     fn closest(&self) -> Option<Path<P::State>> {
         // The end of the layer that is being expanded is as deep as any, and its depth is known.
-        self.path_to(self.front.layer_end.checked_sub(1)?, self.front.depth - 1)
+        self.path_to(self.at.layer_end.checked_sub(1)?, self.at.depth - 1)
     }
 
     fn inherited_bytes(&self) -> usize {

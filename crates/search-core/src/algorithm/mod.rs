@@ -8,29 +8,33 @@ mod bidirectional;
 mod boxed;
 mod breadth_first;
 mod deepening;
-mod frontier;
-mod node;
 pub mod order;
 mod pending;
 
 use std::mem::needs_drop;
 
 pub use best_first::BestFirst;
+pub(crate) use best_first::Node;
 pub use bidirectional::Bidirectional;
 pub use boxed::{BoxedSearch, DynAlgorithm, SendSearch};
 pub use breadth_first::BreadthFirst;
 pub use deepening::Deepening;
 #[cfg(feature = "rayon")]
 pub use deepening::Threads;
-pub(crate) use node::Node;
 pub(crate) use sealed::{Order, Work};
 
-use crate::{Cost, Halt, Observer, Path, Verdict};
+use crate::{Cost, Halt, Observer, Path, Verdict, store::Store};
 
-/// Whether states are plain bytes, and few. The loops then copy the state that they expand, so
-/// that its successors can go straight into the arena that it lies in.
-const fn is_plain<S>() -> bool {
-    !needs_drop::<S>() && size_of::<S>() <= 64
+/// Whether the successors of `S` may enter a small store `T` inside the space's callback, for which
+/// the loop copies the state that it expands. Large states and byte arrays are better buffered,
+/// since reading them back for the hash would stall the processor.
+const fn goes_direct<S, T: Store<S>>() -> bool {
+    let most_bytes = match (T::IS_DENSE, align_of::<S>()) {
+        (true, _) => 64,
+        (false, 4..) => 32,
+        (false, _) => 8,
+    };
+    !needs_drop::<S>() && size_of::<S>() <= most_bytes
 }
 
 /// What a slice of work comes to: a verdict, `None` if there is more to do, or a halt.
@@ -66,7 +70,7 @@ pub trait Algorithm {
 }
 
 mod sealed {
-    use crate::{Meter, Stats, queue::Queue};
+    use crate::{Meter, Stats};
 
     /// The accounts that a loop keeps for its driver.
     pub struct Work {
@@ -75,16 +79,20 @@ mod sealed {
     }
 
     /// What makes the best-first loop one algorithm and not another.
-    pub trait Order<C: PartialOrd> {
-        type Queue: Queue<C>;
-        /// Whether a key is a lower bound on every path to a goal through its state.
+    pub trait Order<C> {
+        /// Whether a key is a lower bound on every path to a goal through its node.
         const OPTIMAL: bool;
-        /// Whether the heuristic has a say.
-        const INFORMED: bool;
-        /// Whether a waiting state is queued again even by a path that is no cheaper.
-        const REQUEUES: bool = false;
 
-        /// The key of a state, or `None` if the type cannot hold it.
-        fn key(&self, cost: C, estimate: C) -> Option<C>;
+        /// Whether the key depends on h.
+        fn is_informed(&self) -> bool;
+
+        /// Whether an open node is pushed again even by a path that is no cheaper.
+        #[inline]
+        fn requeues(&self) -> bool {
+            false
+        }
+
+        /// The key of a node in the open list, or `None` if the type cannot hold it.
+        fn key(&self, g: C, h: C) -> Option<C>;
     }
 }

@@ -1,92 +1,80 @@
-//! The orders in which [`BestFirst`](super::BestFirst) can expand states.
+//! The orders in which [`BestFirst`](super::BestFirst) can expand nodes.
+//!
+//! Each order is one more copy of the loop to compile, so the searches that promise no shortest
+//! path share one.
 
 use super::Order;
-use crate::{
-    Cost, Scalable,
-    queue::{Ranked, TwoLevel},
-};
+use crate::Cost;
 
-/// Dijkstra's algorithm: the least cost so far.
+/// Dijkstra's algorithm and 0-1 BFS: the least g.
+#[derive(Clone, Copy, Debug)]
 pub struct Cheapest;
 
 impl<C: Cost> Order<C> for Cheapest {
-    type Queue = Ranked<C>;
     const OPTIMAL: bool = true;
-    const INFORMED: bool = false;
 
     #[inline]
-    fn key(&self, cost: C, _estimate: C) -> Option<C> {
-        Some(cost)
+    fn is_informed(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn key(&self, g: C, _h: C) -> Option<C> {
+        Some(g)
     }
 }
 
-/// 0-1 BFS: the least cost so far, kept by a deque.
-pub struct FreeStepsFirst;
-
-impl<C: Cost> Order<C> for FreeStepsFirst {
-    type Queue = TwoLevel<C>;
-    const OPTIMAL: bool = true;
-    const INFORMED: bool = false;
-
-    #[inline]
-    fn key(&self, cost: C, _estimate: C) -> Option<C> {
-        Some(cost)
-    }
-}
-
-/// A*: the least cost plus estimate.
+/// A*: the least f = g + h.
+#[derive(Clone, Copy, Debug)]
 pub struct AStar;
 
 impl<C: Cost> Order<C> for AStar {
-    type Queue = Ranked<C>;
     const OPTIMAL: bool = true;
-    const INFORMED: bool = true;
 
     #[inline]
-    fn key(&self, cost: C, estimate: C) -> Option<C> {
-        cost.checked_add(estimate)
+    fn is_informed(&self) -> bool {
+        true
+    }
+
+    #[inline]
+    fn key(&self, g: C, h: C) -> Option<C> {
+        g.checked_add(h)
     }
 }
 
-/// Weighted A*: the least cost plus a multiple of the estimate.
-pub struct WeightedAStar(pub(crate) f64);
+/// Weighted A*, greedy search or depth-first search.
+#[derive(Clone, Copy, Debug)]
+pub struct Inexact<C>(pub(crate) Rule<C>);
 
-impl<C: Scalable> Order<C> for WeightedAStar {
-    type Queue = Ranked<C>;
-    const OPTIMAL: bool = false;
-    const INFORMED: bool = true;
-
-    #[inline]
-    fn key(&self, cost: C, estimate: C) -> Option<C> {
-        Some(cost.plus_scaled(self.0, estimate))
-    }
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rule<C> {
+    /// The least g + weight × h. The function computes it, since not every cost can be scaled.
+    Weighted(f64, fn(C, f64, C) -> C),
+    /// The least h.
+    Greedy,
+    /// The node that was generated last.
+    DepthFirst,
 }
 
-/// Greedy search: the least estimate.
-pub struct Greedy;
-
-impl<C: Cost> Order<C> for Greedy {
-    type Queue = Ranked<C>;
+impl<C: Cost> Order<C> for Inexact<C> {
     const OPTIMAL: bool = false;
-    const INFORMED: bool = true;
 
     #[inline]
-    fn key(&self, _cost: C, estimate: C) -> Option<C> {
-        Some(estimate)
+    fn is_informed(&self) -> bool {
+        !self.requeues()
     }
-}
-
-/// Depth-first search: the state that was generated last.
-pub struct DepthFirst;
-
-impl<C: Cost> Order<C> for DepthFirst {
-    type Queue = TwoLevel<C>;
-    const OPTIMAL: bool = false;
-    const INFORMED: bool = false;
-    const REQUEUES: bool = true;
 
     #[inline]
-    fn key(&self, _cost: C, _estimate: C) -> Option<C> {
-        Some(C::ZERO)
+    fn requeues(&self) -> bool {
+        matches!(self.0, Rule::DepthFirst)
+    }
+
+    #[inline]
+    fn key(&self, g: C, h: C) -> Option<C> {
+        Some(match self.0 {
+            Rule::Weighted(weight, plus_scaled) => plus_scaled(g, weight, h),
+            Rule::Greedy => h,
+            Rule::DepthFirst => C::ZERO,
+        })
     }
 }

@@ -4,27 +4,28 @@ use std::{ops::Deref, vec::Drain};
 
 use crate::{Meter, Reason, memory::bytes_of};
 
-/// A buffer that a space's callback can fill, which has no way to report that memory ran out.
+/// A buffer that a space's callback fills. The callback cannot report that memory ran out, so the
+/// buffer notes it, and the search takes the whole expansion back and repeats it later.
 pub(super) struct Pending<T> {
     items: Vec<T>,
     /// Whether an item of the last expansion was lost.
-    starved: bool,
+    overflowed: bool,
 }
 
 impl<T> Pending<T> {
     pub(super) fn new(items: impl Iterator<Item = T>) -> Self {
-        Self { items: items.collect(), starved: false }
+        Self { items: items.collect(), overflowed: false }
     }
 
     /// Begins an expansion. `false` says that it repeats one that ran out of memory.
     #[inline(always)]
     pub(super) fn begin(&mut self) -> bool {
-        !std::mem::take(&mut self.starved)
+        !std::mem::take(&mut self.overflowed)
     }
 
     #[inline(always)]
-    pub(super) fn is_starved(&self) -> bool {
-        self.starved
+    pub(super) fn has_overflowed(&self) -> bool {
+        self.overflowed
     }
 
     #[inline(always)]
@@ -44,14 +45,14 @@ impl<T> Pending<T> {
 
     #[cold]
     fn grow(&mut self, meter: &mut Meter) -> bool {
-        self.starved = self.starved || meter.reserve(&mut self.items, 1).is_err();
-        !self.starved
+        self.overflowed = self.overflowed || meter.reserve(&mut self.items, 1).is_err();
+        !self.overflowed
     }
 
     /// Ends an expansion that began at length `before`, or takes it back if an item was lost.
     #[inline(always)]
     pub(super) fn end(&mut self, before: usize) -> Result<(), Reason> {
-        if self.starved {
+        if self.overflowed {
             self.items.truncate(before);
             return Err(Reason::Memory);
         }

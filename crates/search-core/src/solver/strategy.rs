@@ -141,7 +141,7 @@ pub trait StrategyCost: StepCost<Total: Scalable> {
     where
         P: StateSpace<Cost = Self> + 'a,
         G: Goal<P::State> + 'a,
-        H: Heuristic<P>,
+        H: Heuristic<P> + 'a,
         M: Scratch<P> + 'a,
     {
         Ok(query.dijkstra().boxed())
@@ -158,7 +158,7 @@ impl StrategyCost for Unit {
     where
         P: StateSpace<Cost = Self> + 'a,
         G: Goal<P::State> + 'a,
-        H: Heuristic<P>,
+        H: Heuristic<P> + 'a,
         M: Scratch<P> + 'a,
     {
         Ok(query.bfs().boxed())
@@ -172,7 +172,7 @@ impl StrategyCost for ZeroOne {
     where
         P: StateSpace<Cost = Self> + 'a,
         G: Goal<P::State> + 'a,
-        H: Heuristic<P>,
+        H: Heuristic<P> + 'a,
         M: Scratch<P> + 'a,
     {
         Ok(query.zero_one_bfs().boxed())

@@ -1,16 +1,19 @@
 //! The store for states that have a number: a bit set, or a flat table of ids.
 
-use std::{borrow::Borrow, marker::PhantomData};
+use std::{borrow::Borrow, fmt, hash::Hash, marker::PhantomData};
 
 use fixedbitset::FixedBitSet;
 
-use super::{Id, Store, ids_left};
+use super::{Id, Store, collision::assert_same, ids_left};
 use crate::{Meter, Reason, hardware::prefetch, memory::bytes_of};
 
 /// Clearing this many adjacent bits costs about as much as clearing one by its state.
 const BITS_IN_A_CACHE_LINE: usize = 512;
+/// The states that a debug build may scan for collisions at first. Each mark allows two more.
+const FIRST_SCANS: isize = 1 << 16;
 
 /// The store that finds states by their number. See [`Searcher::dense`](crate::Searcher::dense).
+#[derive(Clone)]
 pub struct Dense<S, F> {
     count: usize,
     index: F,
@@ -22,22 +25,50 @@ pub struct Dense<S, F> {
     ids: Vec<u32>,
     /// Entries of `ids` below this are from earlier searches, so raising it clears the table.
     base: u32,
+    scans_left: isize,
     state: PhantomData<fn(&S)>,
 }
 
 impl<S, F> Dense<S, F> {
     pub(crate) fn new(count: usize, index: F) -> Self {
         let (marks, ids) = (FixedBitSet::new(), Vec::new());
-        Self { count, index, marks, forgot: false, ids, base: 1, state: PhantomData }
+        Self {
+            count,
+            index,
+            marks,
+            forgot: false,
+            ids,
+            base: 1,
+            scans_left: FIRST_SCANS,
+            state: PhantomData,
+        }
     }
 }
 
-impl<S, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
-    const MARK_BATCHES_FROM: usize = usize::MAX;
-    const MARKS_WITHOUT_BRANCHING: bool = true;
+impl<S, F> fmt::Debug for Dense<S, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dense").field("count", &self.count).finish_non_exhaustive()
+    }
+}
+
+impl<S: Eq + Hash, F: Fn(&S) -> usize> Dense<S, F> {
+    /// A mark does not say which state set it, so this looks for it in the arena, newest first. To
+    /// keep the search linear, a large one checks only a sample of its successors.
+    fn check_mark(&mut self, arena: &[S], place: u64, state: &S) {
+        self.scans_left += 2;
+        if self.scans_left > 0 {
+            let id = arena.iter().rposition(|known| self.locate(known) == place);
+            id.inspect(|&id| assert_same(&arena[id], state, place));
+            self.scans_left -= (arena.len() - id.unwrap_or(0)) as isize;
+        }
+    }
+}
+
+impl<S: Eq + Hash, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
+    const IS_DENSE: bool = true;
 
     #[inline]
-    fn intern_batches_from(&self) -> usize {
+    fn large_from(&self) -> usize {
         if self.count < 1 << 19 { usize::MAX } else { 1 << 15 }
     }
 
@@ -76,12 +107,24 @@ impl<S, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
         ids_left(arena.len(), additional)
     }
 
+    fn preallocate(&mut self, _states: usize, meter: &mut Meter) -> Result<(), Reason> {
+        self.reserve(&[] as &[S], 0, meter).and(self.reserve_marks(&[], 0, meter))?;
+        // Writing maps the pages.
+        self.ids.fill(0);
+        self.marks.clear();
+        Ok(())
+    }
+
     #[inline(always)]
-    fn intern(&mut self, arena: &[impl Borrow<S>], place: u64, _state: &S) -> Option<Id> {
+    fn intern(&mut self, arena: &[impl Borrow<S>], place: u64, state: &S) -> Option<Id> {
         let entry = &mut self.ids[place as usize];
         let known = entry.checked_sub(self.base);
-        if known.is_none() {
-            *entry = self.base + arena.len() as Id;
+        match known {
+            None => *entry = self.base + arena.len() as Id,
+            Some(id) if cfg!(debug_assertions) => {
+                assert_same(arena[id as usize].borrow(), state, place);
+            }
+            Some(_) => {}
         }
         known
     }
@@ -98,11 +141,15 @@ impl<S, F: Fn(&S) -> usize> Store<S> for Dense<S, F> {
     }
 
     #[inline(always)]
-    fn mark(&mut self, _arena: &[S], place: u64, _state: &S) -> bool {
+    fn mark(&mut self, arena: &[S], place: u64, state: &S) -> bool {
         // `put` would check the range a second time, and keep the set out of registers.
         let word = &mut self.marks.as_mut_slice()[(place / u64::from(usize::BITS)) as usize];
         let before = std::mem::replace(word, *word | 1 << (place % u64::from(usize::BITS)));
-        *word > before
+        let is_new = *word > before;
+        if cfg!(debug_assertions) && !is_new {
+            self.check_mark(arena, place, state);
+        }
+        is_new
     }
 
     #[inline]

@@ -3,8 +3,11 @@
 //! The states themselves lie in an arena, a plain vector in the order in which they were seen,
 //! whose entries may carry more than the state. A store is an index into it.
 
+mod collision;
 mod dense;
 mod hashed;
+mod hasher;
+mod table;
 
 use std::borrow::Borrow;
 
@@ -19,25 +22,19 @@ pub(crate) type Id = u32;
 /// Ids have 31 bits, so that a parent's id and a flag share a word, and the last is "none".
 pub(crate) const NO_ID: Id = (1 << 31) - 1;
 
-/// How many states can be numbered. Unit tests have few, so that they can run out.
-const IDS: usize = if cfg!(test) { 1000 } else { NO_ID as usize };
-
 /// How many ids follow the `used` ones, which must be `wanted` or more.
 #[inline]
 fn ids_left(used: usize, wanted: usize) -> Result<usize, Reason> {
-    IDS.checked_sub(used).filter(|&left| left >= wanted).ok_or(Reason::StateIds)
+    (NO_ID as usize).checked_sub(used).filter(|&left| left >= wanted).ok_or(Reason::StateIds)
 }
 
 /// A set of states. A search either interns them all, or marks them all.
 pub trait Store<S> {
+    /// Whether a place is a number that only one state has. Marking then takes no branch and no id.
+    const IS_DENSE: bool;
+
     /// The number of states from which interning misses the cache, so that batches pay.
-    fn intern_batches_from(&self) -> usize;
-
-    /// The same for marking.
-    const MARK_BATCHES_FROM: usize;
-
-    /// Whether [`mark`](Self::mark) does the same work for a new state and a known one.
-    const MARKS_WITHOUT_BRANCHING: bool = false;
+    fn large_from(&self) -> usize;
 
     /// Where `state` belongs.
     fn locate(&self, state: &S) -> u64;
@@ -51,7 +48,7 @@ pub trait Store<S> {
     /// The id of an interned state.
     fn find(&self, arena: &[impl Borrow<S>], state: &S) -> Option<Id>;
 
-    /// Makes room to intern `additional` states, and tells how many fit.
+    /// Makes room to intern `additional` states, and returns how many fit.
     fn reserve(
         &mut self,
         arena: &[impl Borrow<S>],
@@ -59,11 +56,14 @@ pub trait Store<S> {
         meter: &mut Meter,
     ) -> Result<usize, Reason>;
 
+    /// Allocates for `states` ahead of a search. The store must be empty.
+    fn preallocate(&mut self, states: usize, meter: &mut Meter) -> Result<(), Reason>;
+
     /// The id of a known state. A new one is entered as the next of `arena`, and the caller must
     /// push it there.
     fn intern(&mut self, arena: &[impl Borrow<S>], place: u64, state: &S) -> Option<Id>;
 
-    /// Makes room to mark `additional` states, and tells how many fit.
+    /// Makes room to mark `additional` states, and returns how many fit.
     #[inline]
     fn reserve_marks(
         &mut self,
@@ -95,30 +95,26 @@ pub trait Store<S> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Outcome, Query, Reason, Searcher, Verdict};
+    use super::*;
 
     #[test]
     fn running_out_of_ids_is_a_reason_to_give_up() {
-        let query = || Query::unweighted(0, |&n: &usize| [n + 1, n + 2]);
-        let searches = [
-            query().bfs().run(),
-            query().dijkstra().run(),
-            query().dense(1 << 20, |&n| n).dijkstra().run(),
-        ];
-        for outcome in searches {
-            let Ok(Outcome { verdict: Verdict::GaveUp(gave_up), .. }) = outcome else { panic!() };
-            assert_eq!(gave_up.reason, Reason::StateIds);
-            assert!(gave_up.lower_bound > 450);
-        }
+        let (arena, meter) = ([(); NO_ID as usize], &mut Meter::default());
+        let mut dense = Dense::new(1, |(): &()| 0);
+        assert_eq!(dense.reserve(&arena[1..], 1, meter), Ok(1));
+        assert_eq!(dense.reserve(&arena, 1, meter), Err(Reason::StateIds));
+        assert_eq!(Hashed::<()>::new().reserve(&arena, 1, meter), Err(Reason::StateIds));
     }
 
     #[test]
-    fn a_dense_searcher_outlives_its_ids() {
-        let mut searcher = Searcher::dense(400, |&n: &usize| n);
-        for goal in 100..300 {
-            let query = Query::unweighted(goal % 50, |&n: &usize| [n + 1]).goal(|&n| n == goal);
-            let outcome = query.using(&mut searcher).dijkstra().run().unwrap();
-            assert_eq!(outcome.cost(), Some((goal - goal % 50) as u32));
+    fn a_dense_store_outlives_its_ids() {
+        let mut store = Dense::new(10, |&n: &usize| n);
+        for search in 0..10 {
+            store.reserve(&[0; 0], 1, &mut Meter::default()).unwrap();
+            assert!((0..10).all(|n| store.find(&[0; 0], &n).is_none()));
+            assert_eq!(store.intern(&[0; 0], search as u64, &search), None);
+            assert_eq!(store.find(&[search], &search), Some(0));
+            store.clear(&[], NO_ID as usize / 3);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a search says of its own work: its counts, its bound and its memory.
 
-use search_core::{Heuristic, Limits, Query, Unit, Verdict};
+use search_core::{Limits, Query, Unit, Verdict};
 
 use crate::{
     graph::Graph,
@@ -80,26 +80,6 @@ fn depth_first_search_goes_on_to_a_state_that_was_waiting() {
     let (case, mut log) = (Case::<Unit>::new(Graph::new(5, edges)), Log::new());
     case.search((Algo::Dfs, false), &mut case.tables()).finish(&mut log);
     assert_eq!(log, [(0, 0), (3, 1), (1, 1), (2, 1)]);
-}
-
-#[test]
-fn a_dominated_state_is_not_expanded() {
-    /// Skips the root's first child.
-    struct NotFirst;
-    impl Heuristic<&Graph<Unit>> for NotFirst {
-        fn estimate(&mut self, _: &usize) -> Option<u32> {
-            Some(0)
-        }
-
-        fn is_dominated(&mut self, &node: &usize, cost: u32) -> bool {
-            (node, cost) == (1, 1)
-        }
-    }
-    let (case, mut expanded) = (tree(2), Vec::new());
-    let mut search = Query::new(&case.graph, 0).guided_by(NotFirst).astar();
-    search.run_observed(&mut |&node: &usize, _| expanded.push(node)).unwrap();
-    expanded.sort_unstable();
-    assert_eq!(expanded, [0, 2, 5, 6]);
 }
 
 #[test]

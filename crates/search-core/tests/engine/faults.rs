@@ -1,6 +1,6 @@
 //! Small graphs on which search libraries have gone wrong. The goal is the last node.
 
-use search_core::{InvalidCost, Limits, Query, Reason, Unit, ZeroOne};
+use search_core::{Halt, InvalidCost, Limits, Query, Reason, Unit, ZeroOne, try_search};
 
 use crate::{
     graph::Graph,
@@ -226,4 +226,111 @@ fn a_cycle_ends_that_comes_after_a_long_time_without() {
         let deepened = query().limits(limits).idastar().run().unwrap();
         assert_eq!(deepened.verdict, query().dijkstra().run().unwrap().verdict);
     }
+}
+
+#[test]
+fn a_way_near_an_unreachable_goal_can_be_had() {
+    let line = |&n: &u32| (n < 2).then_some(n + 1);
+    for name in ["bfs", "dijkstra", "astar", "astar:2", "idastar", "greedy", "dfs"] {
+        let query = Query::unweighted(0, line).goal(|&n| n == 9).heuristic(|&n| 9 - n);
+        let mut search = query.search(name.parse().unwrap()).unwrap();
+        assert_eq!(search.solve(), Ok(None), "{name}");
+        assert_eq!(*search.closest().unwrap(), [0, 1, 2], "{name}");
+    }
+}
+
+#[test]
+fn a_radius_is_no_failure() {
+    let line = || Query::unweighted(0, |&n: &u32| [n + 1]).max_cost(50);
+    let within: Vec<_> = (0..=50).map(|n| Ok((n, n))).collect();
+    assert_eq!(Vec::from_iter(line().bfs().distances()), within);
+    assert_eq!(Vec::from_iter(line().dijkstra().distances()), within);
+}
+
+#[test]
+fn float_ties_are_kept() {
+    macro_rules! count_on_an_open_grid {
+        ($float:ty, $goal:expr) => {{
+            let steps = |&(x, y): &(i32, i32)| {
+                let moves = (0..9).map(|n| (n / 3 - 1, n % 3 - 1)).filter(|&step| step != (0, 0));
+                moves.map(move |(dx, dy)| ((x + dx, y + dy), <$float>::hypot(dx as _, dy as _)))
+            };
+            let octile = |&(x, y): &(i32, i32)| {
+                let (dx, dy) = (x.abs_diff($goal.0), y.abs_diff($goal.1));
+                dx.abs_diff(dy) as $float + dx.min(dy) as $float * <$float>::sqrt(2.0)
+            };
+            let query = || Query::weighted((0, 0), steps).goal(|&at| at == $goal);
+            [query().all_shortest_paths(), query().heuristic(octile).all_shortest_paths()]
+                .map(|paths| paths.unwrap().count().unwrap())
+        }};
+    }
+    assert_eq!(count_on_an_open_grid!(f64, (9, 4)), [126; 2]);
+    assert_eq!(count_on_an_open_grid!(f32, (9, 4)), [126; 2]);
+    assert_eq!(count_on_an_open_grid!(f64, (60, 30)), [118_264_581_564_861_424; 2]);
+
+    fn count<C: search_core::Cost>(first: C, second: C, direct: C) -> u128 {
+        let edges = [vec![(1, first), (2, direct)], vec![(2, second)], vec![]];
+        let query = Query::weighted(0, |&n: &usize| edges[n].clone()).goal(|&n| n == 2);
+        query.all_shortest_paths().unwrap().count().unwrap()
+    }
+    assert_eq!([count(1.1, 2.2, 3.3), count(1.1_f32, 2.2, 3.3)], [2; 2]);
+    assert_eq!([count(1.1, 2.2, 3.300_000_001), count(8e6_f32, 1.0, 8e6)], [1; 2]);
+}
+
+#[test]
+fn a_failing_successor_ends_the_search_with_its_error() {
+    for name in ["bfs", "dijkstra", "astar", "idastar", "greedy", "dfs"] {
+        let mut expanded = Vec::new();
+        // State 2 fails, and the goal could still be reached through state 1 or 3.
+        let next = |&n: &u32| {
+            expanded.push(n);
+            match n {
+                0 => Ok(vec![1, 2, 3]),
+                2 | 4 => Err(n),
+                _ => Ok(vec![4]),
+            }
+        };
+        let result = try_search(next, |next| {
+            Query::unweighted(0, next)
+                .goal(|&n| n == 5)
+                .search(name.parse().unwrap())
+                .unwrap()
+                .solve()
+        });
+        assert_eq!(result, Err(*expanded.last().unwrap()), "{name}");
+        assert_eq!(expanded.iter().filter(|&&n| n == 2 || n == 4).count(), 1, "{name}");
+    }
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn two_states_with_one_dense_index_are_named() {
+    for name in ["bfs", "dijkstra", "dfs"] {
+        let search = || {
+            let next = |&(x, y): &(usize, usize)| {
+                [(x + 1, y), (x, y + 1)].into_iter().filter(|&(x, y)| x < 9 && y < 5)
+            };
+            let query = Query::unweighted((0, 0), next).dense(45, |&(x, y)| y * 5 + x);
+            query.goal(|_| false).search(name.parse().unwrap()).unwrap().solve()
+        };
+        let message = *std::panic::catch_unwind(search).unwrap_err().downcast::<String>().unwrap();
+        let numbers = message.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
+        let [x0, y0, x1, y1, index]: [usize; 5] = Vec::from_iter(numbers).try_into().unwrap();
+        assert!(x0 != x1 && [y0 * 5 + x0, y1 * 5 + x1] == [index; 2], "{message}");
+    }
+}
+
+#[test]
+fn a_forgotten_goal_is_an_error() {
+    let query = || Query::unweighted(0, |&n: &u32| [(n + 1) % 9]).heuristic(|&n| 8 - n);
+    let forgotten = Halt::Invalid(InvalidCost::NoGoal);
+    for name in ["astar", "astar:2", "idastar", "greedy"] {
+        assert_eq!(
+            query().search(name.parse().unwrap()).unwrap().solve(),
+            Err(forgotten),
+            "{name}"
+        );
+    }
+    assert_eq!(query().all_shortest_paths().err(), Some(forgotten));
+    assert_eq!(query().k_shortest_paths(2), Err(forgotten));
 }

@@ -3,12 +3,15 @@
 mod accounts;
 #[cfg(feature = "petgraph")]
 mod adapters;
+mod analysis;
 mod control;
 mod dead_ends;
+mod dominance;
 mod faults;
 mod graph;
 mod harness;
+mod interface;
 mod limits;
+mod paths;
 mod random;
 mod solver;
-mod survey;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug, Display};
 
-use super::edges::Gatherer;
+use super::edges::EdgeList;
 use crate::{
     Blind, Cost, Goal, Halt, Heuristic, NoGoal, PathCost, Query, Reason, Scratch, StateSpace,
     Verdict, Weighted, cost::checked_estimate, store::Id,
@@ -32,6 +32,15 @@ pub enum Flaw<S, C> {
         estimate: Option<C>,
         /// The cost of a path from there to a goal.
         remaining: C,
+    },
+    /// [`Heuristic::is_dominated`] skips a state without which a search misses the shortest path.
+    NotDominated {
+        /// The state that was skipped.
+        state: S,
+        /// The cost of a shortest path through it.
+        through: C,
+        /// The cost that a search finds without it, if any.
+        found: Option<C>,
     },
     /// [`Heuristic::estimate_after`] and [`Heuristic::estimate`] differ, which misleads IDA*.
     Misupdated {
@@ -69,6 +78,16 @@ impl<S: Debug, C: Debug> Display for Flaw<S, C> {
                 "the estimate at {state:?} is {}, but a goal is only {remaining:?} away",
                 say(estimate)
             ),
+            Self::NotDominated { state, through, found } => {
+                write!(
+                    f,
+                    "{state:?} is skipped as dominated, but a path through it costs {through:?}"
+                )?;
+                match found {
+                    Some(found) => write!(f, ", and the search then finds {found:?}"),
+                    None => write!(f, ", and the search then finds none"),
+                }
+            }
             Self::Misupdated { state, next, updated, fresh } => write!(
                 f,
                 "the estimate at {next:?} is {}, but updating it from {state:?} gives {}",
@@ -84,14 +103,37 @@ impl<S: Debug, C: Debug> Display for Flaw<S, C> {
     }
 }
 
+/// A heuristic on the ids of an explored space.
+struct ById<E, D> {
+    estimate: E,
+    is_dominated: D,
+}
+
+impl<P, E, D> Heuristic<P> for ById<E, D>
+where
+    P: StateSpace<State = Id>,
+    E: FnMut(Id) -> Option<PathCost<P>>,
+    D: FnMut(Id, PathCost<P>) -> bool,
+{
+    fn estimate(&mut self, &id: &Id) -> Option<PathCost<P>> {
+        (self.estimate)(id)
+    }
+
+    fn is_dominated(&mut self, &id: &Id, g: PathCost<P>) -> bool {
+        (self.is_dominated)(id, g)
+    }
+}
+
 fn differ<C: Cost>(a: Option<C>, b: Option<C>) -> bool {
     a.zip(b).map_or(a.is_some() != b.is_some(), |(a, b)| a.exceeds(b) || b.exceeds(a))
 }
 
 impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, G, H, M> {
-    /// Looks for states where the heuristic is inadmissible or inconsistent.
+    /// Looks for states where the heuristic is inadmissible or inconsistent, and checks that A* finds
+    /// the least cost despite the states that it calls dominated.
     ///
-    /// It visits every reachable state, so give a large space a limit on expansions.
+    /// It visits every reachable state, so give a large space a limit on expansions. Dominance is
+    /// checked only if the whole space was visited.
     ///
     /// ```
     /// use search_core::Query;
@@ -115,8 +157,8 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
             Verdict::Found(_) | Verdict::NoPath => None,
         };
         let (explored, meter) = (&search.algorithm, &mut search.work.meter);
-        let states = explored.frontier.nodes().len();
-        let state = |id: Id| explored.frontier.state(id);
+        let states = explored.graph.nodes().len();
+        let state = |id: Id| explored.graph.state(id);
 
         let mut estimates = Vec::new();
         meter.reserve(&mut estimates, states)?;
@@ -126,7 +168,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
         }
         let estimate = |id: Id| checked_estimate(estimates[id as usize]).unwrap_or_default();
 
-        let (mut edges, mut misupdated, mut inconsistent) = (Gatherer::new(meter), None, None);
+        let (mut edges, mut misupdated, mut inconsistent) = (EdgeList::new(meter), None, None);
         for from in 0..states as Id {
             explored.edges(from, |name, to, step| {
                 edges.add(from, to, step);
@@ -151,22 +193,60 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
         }
 
         let edges = edges.finish(states)?;
-        let goals = (0..states as Id).filter(|&id| goal.is_goal(state(id)));
-        let backward = Query::from_starts(Weighted::new(|&id: &Id| edges.of(id)), goals);
-        let mut inadmissible = None;
+        let goals: Vec<_> = (0..states as Id).filter(|&id| goal.is_goal(state(id))).collect();
+        let backward = Query::from_starts(Weighted::new(|&id: &Id| edges.of(id)), goals.clone());
+        let (mut inadmissible, mut to_goal) = (None, Vec::new());
+        meter.reserve(&mut to_goal, states)?;
+        to_goal.resize(states, None);
         for settled in backward.dense(states, |&id| id as usize).dijkstra().distances() {
             let (id, remaining) = match settled {
                 // No estimate can exceed the distances that are left.
                 Err(Halt::GaveUp(Reason::CostOverflow)) => break,
                 settled => settled?,
             };
+            to_goal[id as usize] = Some(remaining);
             if estimate(id).is_none_or(|estimate| estimate.exceeds(remaining)) {
                 let (state, estimate) = (state(id).clone(), estimate(id));
                 inadmissible = Some(Flaw::Inadmissible { state, estimate, remaining });
                 break;
             }
         }
-        let flaws = [inadmissible, misupdated, inconsistent].into_iter().flatten().collect();
+
+        let mut not_dominated = None;
+        if unfinished.is_none() && inadmissible.is_none() {
+            // Of the skipped states, the one with the cheapest path to a goal through it.
+            let mut best_skipped: Option<(PathCost<P>, Id)> = None;
+            let is_dominated = |id: Id, g: PathCost<P>| {
+                let is_dominated = heuristic.is_dominated(state(id), g);
+                if let Some(through) = to_goal[id as usize].and_then(|rest| g.checked_add(rest))
+                    && is_dominated
+                    && best_skipped.is_none_or(|(least, _)| through < least)
+                {
+                    best_skipped = Some((through, id));
+                }
+                is_dominated
+            };
+            let forward = Weighted::new(|&id: &Id| {
+                let mut next = Vec::new();
+                // The costs have been checked above.
+                let _ = explored.edges(id, |_, to, step| next.push((to, step)));
+                next
+            });
+            let starts = (0..states as Id)
+                .filter(|&id| explored.graph.nodes()[id as usize].parent().is_none());
+            let replay =
+                Query::from_starts(forward, starts).goal(|id| goals.binary_search(id).is_ok());
+            let found = replay.guided_by(ById { estimate, is_dominated }).astar().run()?.cost();
+            not_dominated = best_skipped
+                .filter(|&(through, _)| found.is_none_or(|found| found.exceeds(through)))
+                .map(|(through, id)| Flaw::NotDominated {
+                    state: state(id).clone(),
+                    through,
+                    found,
+                });
+        }
+        let flaws =
+            [inadmissible, not_dominated, misupdated, inconsistent].into_iter().flatten().collect();
         Ok(Audit { flaws, states, unfinished })
     }
 }

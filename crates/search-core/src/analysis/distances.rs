@@ -1,9 +1,10 @@
 //! The distances of all the states that can be reached.
 
-use std::{collections::VecDeque, iter::FusedIterator};
+use std::{collections::VecDeque, fmt, iter::FusedIterator};
 
 use crate::{
-    Blind, Goal, Halt, NoGoal, Path, PathCost, Scratch, Search, StateSpace, Unit, Verdict, ZeroOne,
+    Goal, Halt, Heuristic, NoGoal, Path, PathCost, Reason, Scratch, Search, StateSpace, Unit,
+    Verdict,
     algorithm::{Algorithm, BestFirst, BreadthFirst, order},
 };
 
@@ -11,22 +12,27 @@ use crate::{
 const LONGEST_SLICE: u64 = 256;
 
 /// A search without a goal that expands each state once, nearest first: BFS, 0-1 BFS or Dijkstra.
+#[diagnostic::on_unimplemented(
+    message = "this search does not list distances",
+    note = "`distances` follows `bfs`, `zero_one_bfs` or `dijkstra` on a query that has no goal"
+)]
 pub trait Settling: Algorithm {}
 
-impl<P: StateSpace<Cost = Unit>, M: Scratch<P>> Settling for BreadthFirst<P, NoGoal, M> {}
-
-impl<P: StateSpace<Cost = ZeroOne>, M: Scratch<P>> Settling
-    for BestFirst<P, NoGoal, Blind, M, order::FreeStepsFirst>
+impl<P: StateSpace<Cost = Unit>, M: Scratch<P>, H: Heuristic<P>> Settling
+    for BreadthFirst<P, NoGoal, M, H>
 {
 }
 
-impl<P: StateSpace, M: Scratch<P>> Settling for BestFirst<P, NoGoal, Blind, M, order::Cheapest> {}
+impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>> Settling
+    for BestFirst<P, NoGoal, H, M, order::Cheapest>
+{
+}
 
 impl<A: Settling<State: Clone>> Search<A> {
     /// Lazily lists each state that is yet to be expanded, with its distance, nearest first.
     ///
-    /// Every distance is final. If a limit or a bad cost cuts the list short, its last item is an
-    /// error that says so.
+    /// Every distance is final. A [`max_cost`](crate::Query::max_cost) is a radius, at which the
+    /// list simply ends. If another limit or a bad cost cuts it short, its last item is an error.
     ///
     /// ```
     /// use std::collections::HashMap;
@@ -52,13 +58,21 @@ pub struct Distances<A: Algorithm> {
     end: Option<Result<(), Halt>>,
 }
 
+impl<A: Algorithm> fmt::Debug for Distances<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Distances").field("search", &self.search).finish_non_exhaustive()
+    }
+}
+
 impl<A: Settling<State: Clone>> Distances<A> {
     fn refill(&mut self) {
         let mut keep = |state: &A::State, cost| self.ready.push_back((state.clone(), cost));
         let outcome = self.search.advance_observed(self.slice, &mut keep).transpose();
         self.end = outcome.map(|outcome| match outcome?.verdict {
-            Verdict::GaveUp(gave_up) => Err(gave_up.reason.into()),
-            Verdict::Found(_) | Verdict::NoPath => Ok(()),
+            Verdict::GaveUp(gave_up) if gave_up.reason != Reason::Cost => {
+                Err(gave_up.reason.into())
+            }
+            _ => Ok(()),
         });
         self.slice = (2 * self.slice).min(LONGEST_SLICE);
     }
@@ -78,9 +92,10 @@ impl<A: Settling<State: Clone>> Iterator for Distances<A> {
 
 impl<A: Settling<State: Clone>> FusedIterator for Distances<A> {}
 
-/// What Dijkstra's algorithm has settled, whether it is over or not.
-impl<P: StateSpace, G: Goal<P::State>, M: Scratch<P>>
-    Search<BestFirst<P, G, Blind, M, order::Cheapest>>
+/// What Dijkstra's algorithm or 0-1 BFS has settled, whether it is over or not. If dominance has
+/// skipped states, a distance is that of the best path through the others.
+impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>>
+    Search<BestFirst<P, G, H, M, order::Cheapest>>
 {
     /// The distance of `state`, or `None` while it is unseen or its cost is only tentative.
     ///
@@ -96,12 +111,12 @@ impl<P: StateSpace, G: Goal<P::State>, M: Scratch<P>>
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
     pub fn distance_to(&self, state: &P::State) -> Option<PathCost<P>> {
-        let frontier = &self.algorithm.frontier;
-        frontier.find_closed(state).map(|id| frontier.cost(id))
+        let graph = &self.algorithm.graph;
+        graph.find_closed(state).map(|id| graph.g(id))
     }
 
     /// A shortest path to a state that has a [distance](Self::distance_to), if paths are kept.
     pub fn path_to(&self, state: &P::State) -> Option<Path<P::State>> {
-        self.algorithm.path_to(self.algorithm.frontier.find_closed(state)?)
+        self.algorithm.path_to(self.algorithm.graph.find_closed(state)?)
     }
 }

@@ -8,23 +8,18 @@ pub(super) const EMPTY: u32 = u32::MAX;
 const WORD: usize = u64::BITS as usize;
 
 /// For each rank in a window, the top of a bucket, which lies in a pool elsewhere.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Ring {
     /// A power of two of them. Rank `r` has bucket `r % tops.len()`.
     tops: Vec<u32>,
     occupied: Vec<u64>,
     /// Every rank held is in `low..=high`.
-    low: u64,
+    pub(super) low: u64,
     high: u64,
-    len: usize,
+    pub(super) len: usize,
 }
 
 impl Ring {
-    #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
     #[inline]
     pub(super) fn buckets(&self) -> usize {
         self.tops.len()
@@ -51,47 +46,50 @@ impl Ring {
         rank as usize & self.tops.len().wrapping_sub(1)
     }
 
-    /// Lets `add` put one entry in the bucket of `rank`, and tell its new top. `false` says that
+    /// Lets `add` put one entry in the bucket of `rank`, and return its new top. `false` says that
     /// it refused, or that the rank is out of reach.
     #[inline(always)]
     pub(super) fn push(&mut self, rank: u64, add: impl FnOnce(u32) -> Option<u32>) -> bool {
-        let reach = self.tops.len() as u64;
-        if rank < self.low || rank - self.low >= reach {
-            if self.len == 0 {
-                self.high = rank;
-            } else if rank > self.low || self.high - rank >= reach {
+        let (mut low, mut high) = (self.low.min(rank), self.high.max(rank));
+        if high - low >= self.tops.len() as u64 {
+            std::hint::cold_path();
+            if self.len > 0 {
                 return false;
             }
-            self.low = rank;
+            (low, high) = (rank, rank);
         }
         let bucket = self.bucket(rank);
         let top = &mut self.tops[bucket];
         let Some(new_top) = add(*top) else { return false };
         *top = new_top;
         self.occupied[bucket / WORD] |= 1 << (bucket % WORD);
-        self.high = self.high.max(rank);
+        (self.low, self.high) = (low, high);
         self.len += 1;
         true
     }
 
-    /// The least rank held, and its bucket's top. `strain` rises if it was far to seek.
+    /// The top of the bucket of `rank`, which must be in the window, to replace it by another entry
+    /// of the same bucket. An empty bucket must stay so.
     #[inline(always)]
-    pub(super) fn first(&self, strain: &mut usize) -> Option<(u64, u32)> {
-        if self.len == 0 {
-            return None;
-        }
-        let mut rank = self.low;
-        let mut words = 0;
+    pub(super) fn top_mut(&mut self, rank: u64) -> Option<&mut u32> {
+        let bucket = self.bucket(rank);
+        self.tops.get_mut(bucket)
+    }
+
+    /// The least rank held, its bucket's top, and the number of empty words of the occupancy map
+    /// before it. The ring must not be empty.
+    #[inline(always)]
+    pub(super) fn first(&mut self) -> (u64, u32, usize) {
+        let mut skipped = 0;
         loop {
-            let bucket = self.bucket(rank);
+            let bucket = self.bucket(self.low);
             let ahead = self.occupied[bucket / WORD] >> (bucket % WORD);
             if ahead != 0 {
-                rank += u64::from(ahead.trailing_zeros());
-                return Some((rank, self.tops[self.bucket(rank)]));
+                self.low += u64::from(ahead.trailing_zeros());
+                return (self.low, self.tops[self.bucket(self.low)], skipped);
             }
-            rank += (WORD - bucket % WORD) as u64;
-            words += 1;
-            *strain += usize::from(words % 32 == 0);
+            self.low += (WORD - bucket % WORD) as u64;
+            skipped += 1;
         }
     }
 
@@ -101,7 +99,6 @@ impl Ring {
         let bucket = self.bucket(rank);
         self.tops[bucket] = top;
         self.occupied[bucket / WORD] ^= u64::from(top == EMPTY) << (bucket % WORD);
-        self.low = rank;
         self.len -= 1;
     }
 

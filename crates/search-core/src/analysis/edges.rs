@@ -11,12 +11,12 @@ pub(super) struct Incoming<T> {
 }
 
 /// Gathers edges within a memory budget, from a callback that cannot fail.
-pub(super) struct Gatherer<'a, T> {
+pub(super) struct EdgeList<'a, T> {
     edges: Result<Vec<(Id, Id, T)>, Reason>,
     meter: &'a mut Meter,
 }
 
-impl<'a, T> Gatherer<'a, T> {
+impl<'a, T> EdgeList<'a, T> {
     pub(super) fn new(meter: &'a mut Meter) -> Self {
         Self { edges: Ok(Vec::new()), meter }
     }

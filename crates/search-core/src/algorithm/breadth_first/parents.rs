@@ -7,9 +7,9 @@ const WORD: usize = u64::BITS as usize;
 /// Breadth-first search finds children in their parents' order, so child `c` of parent `p` can
 /// set bit `c + p`, and no other child will. Starts count as children of state 0.
 #[derive(Default)]
-pub(super) struct Lineage(Vec<u64>);
+pub(super) struct Parents(Vec<u64>);
 
-impl Lineage {
+impl Parents {
     /// Makes room to record the children below `states`.
     #[inline]
     pub(super) fn reserve(&mut self, states: usize, meter: &mut Meter) -> Result<(), Reason> {
@@ -30,6 +30,13 @@ impl Lineage {
         } else {
             (bit..bit + count).for_each(|bit| self.0[bit / WORD] |= 1 << (bit % WORD));
         }
+    }
+
+    /// The parent of each child, in order.
+    pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
+        let bits =
+            (0..self.0.len() * WORD).filter(|bit| self.0[bit / WORD] >> (bit % WORD) & 1 == 1);
+        bits.enumerate().map(|(child, bit)| bit - child)
     }
 
     /// `child`, its parent and so on, in one backward pass. It repeats state 0 for ever.

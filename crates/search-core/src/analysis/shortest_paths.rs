@@ -2,7 +2,7 @@
 
 use std::{error, fmt, iter, ops::Range};
 
-use super::edges::{Gatherer, Incoming};
+use super::edges::{EdgeList, Incoming};
 use crate::{
     Cost, Goal, Halt, Heuristic, Meter, Observer, Path, PathCost, Query, Reason, Scratch, Search,
     StateSpace, Verdict,
@@ -11,13 +11,15 @@ use crate::{
 };
 
 /// A* that goes on past its first goal, until nothing is left that could tie with it.
-struct Thorough<P: StateSpace, G, H, M> {
+struct AllGoals<P: StateSpace, G, H, M> {
     search: BestFirst<P, G, H, M, AStar>,
     goals: Vec<Id>,
+    /// The number of states on the path to the first goal, which bounds the rounding of a sum.
+    terms: usize,
 }
 
 impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Algorithm
-    for Thorough<P, G, H, M>
+    for AllGoals<P, G, H, M>
 {
     type State = P::State;
     type Cost = PathCost<P>;
@@ -28,16 +30,20 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Algorithm
         work: &mut Work,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Advanced<Self> {
-        let Self { search, goals } = self;
+        let Self { search, goals, terms } = self;
         while let Some(id) = search.peek(work)? {
-            let least = goals.first().map(|&goal| search.frontier.cost(goal));
-            if least.is_some_and(|least| search.lower_bound.exceeds(least)) {
+            let least = goals.first().map(|&goal| search.graph.g(goal));
+            let bound = search.lower_bound;
+            if least.is_some_and(|least| bound.exceeds(least) && !bound.ties_with(least, *terms)) {
                 break;
             }
-            if search.goal.is_goal(search.frontier.state(id)) {
+            if search.goal.is_goal(search.graph.state(id)) {
                 work.meter.reserve(goals, 1)?;
+                if goals.is_empty() {
+                    *terms = search.graph.path_to(id).len();
+                }
                 goals.push(id);
-                search.pass();
+                search.skip();
             } else if work.stats.expanded < until {
                 search.expand(id, work, observer)?;
             } else {
@@ -67,7 +73,8 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// Finds every shortest path, by A* if there is a heuristic and by Dijkstra if not.
     ///
     /// A path is a sequence of states, so parallel moves make no second one, and it ends at its
-    /// first goal. Float costs tie only where their sums are exactly equal.
+    /// first goal. Float sums tie if they differ by no more than rounding can explain: the path's
+    /// length times the type's epsilon, relative to the sum. On long paths prefer `f64` to `f32`.
     ///
     /// ```
     /// use search_core::Query;
@@ -82,37 +89,37 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
     /// # Errors
     /// If the search reaches a limit, or meets a negative or NaN cost.
     pub fn all_shortest_paths(self) -> Result<ShortestPaths<P::State, PathCost<P>>, Halt> {
+        self.missing_goal().map_or(Ok(()), Err)?;
         let Self { problem, goal, heuristic, scratch, limits } = self;
         let search = BestFirst::new(problem, goal, heuristic, scratch, AStar).unbatched();
-        let mut search = Search::new(Thorough { search, goals: Vec::new() }, limits);
+        let mut search = Search::new(AllGoals { search, goals: Vec::new(), terms: 0 }, limits);
         if let Verdict::GaveUp(gave_up) = search.run()?.verdict {
             return Err(gave_up.reason.into());
         }
-        let (Thorough { search: explored, goals }, meter) =
+        let (AllGoals { search: explored, goals, terms }, meter) =
             (&mut search.algorithm, &mut search.work.meter);
-        let (frontier, nodes) = (&explored.frontier, explored.frontier.nodes());
+        let (graph, nodes) = (&explored.graph, explored.graph.nodes());
         goals.sort_unstable();
         goals.dedup();
 
-        let mut tight = Gatherer::new(meter);
+        let mut tight = EdgeList::new(meter);
         for (from, node) in (0..).zip(nodes) {
             if !goals.is_empty() && node.is_closed() && goals.binary_search(&from).is_err() {
                 explored.edges(from, |_, to, step| {
-                    if node.cost.checked_add(step) == Some(frontier.cost(to)) {
+                    if node.g.checked_add(step).is_some_and(|g| g.ties_with(graph.g(to), *terms)) {
                         tight.add(from, to, ());
                     }
                 })?;
             }
         }
         let tight = tight.finish(nodes.len())?;
-        // Rounding can let in a goal that is a hair dearer than the best.
-        let costs = goals.iter().map(|&goal| frontier.cost(goal));
+        let costs = goals.iter().map(|&goal| graph.g(goal));
         let cost = costs.reduce(|least, cost| if cost < least { cost } else { least });
-        goals.retain(|&goal| Some(frontier.cost(goal)) == cost);
+        goals.retain(|&goal| cost.is_some_and(|cost| graph.g(goal).ties_with(cost, *terms)));
 
         let mut paths =
-            ShortestPaths { cost, goals: goals.len(), stops: Vec::new(), links: Vec::new() };
-        let describe = |id: Id| (frontier.state(id).clone(), nodes[id as usize].parent().is_none());
+            ShortestPaths { cost, goals: goals.len(), vertices: Vec::new(), links: Vec::new() };
+        let describe = |id: Id| (graph.state(id).clone(), nodes[id as usize].parent().is_none());
         paths.trace(goals, &tight, nodes.len(), describe, meter)?;
         Ok(paths)
     }
@@ -120,10 +127,10 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
 
 /// A state on some shortest path.
 #[derive(Clone, Debug)]
-struct Stop<S> {
+struct Vertex<S> {
     state: S,
     is_start: bool,
-    /// Where in the links the stops just before it are.
+    /// Where in the links the vertices just before it are.
     before: Range<usize>,
 }
 
@@ -131,9 +138,9 @@ struct Stop<S> {
 #[derive(Clone, Debug)]
 pub struct ShortestPaths<S, C> {
     cost: Option<C>,
-    /// The first of `stops` are goals, and this is their number.
+    /// The first of `vertices` are goals, and this is their number.
     goals: usize,
-    stops: Vec<Stop<S>>,
+    vertices: Vec<Vertex<S>>,
     links: Vec<Id>,
 }
 
@@ -147,33 +154,33 @@ impl<S: Clone, C: Cost> ShortestPaths<S, C> {
         describe: impl Fn(Id) -> (S, bool),
         meter: &mut Meter,
     ) -> Result<(), Reason> {
-        let mut stop_of = Vec::new();
-        meter.reserve(&mut stop_of, states)?;
-        stop_of.resize(states, NO_ID);
-        (0..).zip(&*ids).for_each(|(stop, &id)| stop_of[id as usize] = stop);
-        while let Some(&id) = ids.get(self.stops.len()) {
+        let mut vertex_of = Vec::new();
+        meter.reserve(&mut vertex_of, states)?;
+        vertex_of.resize(states, NO_ID);
+        (0..).zip(&*ids).for_each(|(vertex, &id)| vertex_of[id as usize] = vertex);
+        while let Some(&id) = ids.get(self.vertices.len()) {
             let first = self.links.len();
             for (from, ()) in tight.of(id) {
-                let stop = &mut stop_of[from as usize];
-                if *stop == NO_ID {
-                    *stop = ids.len() as Id;
+                let vertex = &mut vertex_of[from as usize];
+                if *vertex == NO_ID {
+                    *vertex = ids.len() as Id;
                     meter.reserve(ids, 1)?;
                     ids.push(from);
                 }
-                if self.links[first..].last() != Some(stop) {
+                if self.links[first..].last() != Some(vertex) {
                     meter.reserve(&mut self.links, 1)?;
-                    self.links.push(*stop);
+                    self.links.push(*vertex);
                 }
             }
             let (state, is_start) = describe(id);
-            meter.reserve(&mut self.stops, 1)?;
-            self.stops.push(Stop { state, is_start, before: first..self.links.len() });
+            meter.reserve(&mut self.vertices, 1)?;
+            self.vertices.push(Vertex { state, is_start, before: first..self.links.len() });
         }
         Ok(())
     }
 
-    fn before(&self, stop: usize) -> impl Iterator<Item = usize> + use<'_, S, C> {
-        self.links[self.stops[stop].before.clone()].iter().map(|&link| link as usize)
+    fn before(&self, vertex: usize) -> impl Iterator<Item = usize> + use<'_, S, C> {
+        self.links[self.vertices[vertex].before.clone()].iter().map(|&link| link as usize)
     }
 
     /// What each path costs, or `None` if there is no path.
@@ -183,7 +190,7 @@ impl<S: Clone, C: Cost> ShortestPaths<S, C> {
 
     /// Each state that is on some shortest path, once.
     pub fn states(&self) -> impl ExactSizeIterator<Item = &S> {
-        self.stops.iter().map(|stop| &stop.state)
+        self.vertices.iter().map(|vertex| &vertex.state)
     }
 
     /// The number of paths, in time that follows the number of their states.
@@ -191,16 +198,16 @@ impl<S: Clone, C: Cost> ShortestPaths<S, C> {
     /// # Errors
     /// If they are endless, or more than a `u128` holds.
     pub fn count(&self) -> Result<u128, Uncountable> {
-        // A stop's ways to a goal are known once those of all that follow it are.
-        let mut unknown = vec![0_u32; self.stops.len()];
-        self.links.iter().for_each(|&stop| unknown[stop as usize] += 1);
-        let mut ways = vec![Some(0_u128); self.stops.len()];
+        // A vertex's ways to a goal are known once those of all that follow it are.
+        let mut unknown = vec![0_u32; self.vertices.len()];
+        self.links.iter().for_each(|&vertex| unknown[vertex as usize] += 1);
+        let mut ways = vec![Some(0_u128); self.vertices.len()];
         ways[..self.goals].fill(Some(1));
         let sum = |a: Option<u128>, b: Option<u128>| a?.checked_add(b?);
         let mut known: Vec<_> = (0..self.goals).collect();
-        while let Some(stop) = known.pop() {
-            for earlier in self.before(stop) {
-                ways[earlier] = sum(ways[earlier], ways[stop]);
+        while let Some(vertex) = known.pop() {
+            for earlier in self.before(vertex) {
+                ways[earlier] = sum(ways[earlier], ways[vertex]);
                 unknown[earlier] -= 1;
                 known.extend((unknown[earlier] == 0).then_some(earlier));
             }
@@ -208,31 +215,34 @@ impl<S: Clone, C: Cost> ShortestPaths<S, C> {
         if unknown.iter().any(|&count| count > 0) {
             return Err(Uncountable::ZeroCostCycle);
         }
-        let from_starts = ways.into_iter().zip(&self.stops).filter(|(_, stop)| stop.is_start);
+        let from_starts =
+            ways.into_iter().zip(&self.vertices).filter(|(_, vertex)| vertex.is_start);
         from_starts.map(|(ways, _)| ways).fold(Some(0), sum).ok_or(Uncountable::TooMany)
     }
 
     /// The paths, one at a time. None visits a state twice, so they end even with a free cycle.
     pub fn iter(&self) -> impl Iterator<Item = Path<S>> {
         let mut goals = 0..self.goals;
-        let mut walked = vec![false; self.stops.len()];
-        // From a goal backward: each stop, with the stops before it that are yet to be tried.
-        let mut trail: Vec<(usize, _)> = Vec::new();
+        let mut walked = vec![false; self.vertices.len()];
+        // From a goal backward: each vertex, with the vertices before it that are yet to be tried.
+        let mut stack: Vec<(usize, _)> = Vec::new();
         iter::from_fn(move || {
             loop {
-                let next = match trail.last_mut() {
-                    Some((_, untried)) => Iterator::find(untried, |&stop: &usize| !walked[stop]),
+                let next = match stack.last_mut() {
+                    Some((_, untried)) => {
+                        Iterator::find(untried, |&vertex: &usize| !walked[vertex])
+                    }
                     None => goals.next(),
                 };
-                let Some(stop) = next else {
-                    walked[trail.pop()?.0] = false;
+                let Some(vertex) = next else {
+                    walked[stack.pop()?.0] = false;
                     continue;
                 };
-                walked[stop] = true;
-                trail.push((stop, self.before(stop)));
-                if self.stops[stop].is_start {
+                walked[vertex] = true;
+                stack.push((vertex, self.before(vertex)));
+                if self.vertices[vertex].is_start {
                     let states =
-                        trail.iter().rev().map(|&(stop, _)| self.stops[stop].state.clone());
+                        stack.iter().rev().map(|&(vertex, _)| self.vertices[vertex].state.clone());
                     return Some(Path(states.collect()));
                 }
             }
@@ -240,7 +250,16 @@ impl<S: Clone, C: Cost> ShortestPaths<S, C> {
     }
 }
 
-/// Why shortest paths have no count.
+impl<'a, S: Clone, C: Cost> IntoIterator for &'a ShortestPaths<S, C> {
+    type Item = Path<S>;
+    type IntoIter = Box<dyn Iterator<Item = Path<S>> + 'a>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Box::new(self.iter())
+    }
+}
+
+/// Why paths have no count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Uncountable {
@@ -248,15 +267,27 @@ pub enum Uncountable {
     ZeroCostCycle,
     /// There are 2¹²⁸ or more.
     TooMany,
+    /// A path to a goal can go round a cycle any number of times.
+    Cycle,
+    /// Counting reached a limit, or met an invalid cost.
+    Halted(Halt),
 }
 
 impl fmt::Display for Uncountable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::ZeroCostCycle => "a shortest path can go round a cycle that costs nothing",
-            Self::TooMany => "there are more shortest paths than 128 bits can count",
+            Self::Cycle => "a path to a goal can go round a cycle",
+            Self::Halted(halt) => return halt.fmt(f),
+            Self::TooMany => "there are more paths than 128 bits can count",
         })
     }
 }
 
 impl error::Error for Uncountable {}
+
+impl From<Reason> for Uncountable {
+    fn from(reason: Reason) -> Self {
+        Self::Halted(reason.into())
+    }
+}

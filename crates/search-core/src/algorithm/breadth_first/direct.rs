@@ -1,23 +1,25 @@
-//! The innermost loop of breadth-first search, for a store that is in the cache.
+//! The inner loop of breadth-first search for a store that is in the cache: successors are marked
+//! inside the space's callback, and go straight into the arena.
 
 use std::hint::cold_path;
 
-use super::{Front, Lineage, Pending, Work};
-use crate::{Goal, Observer, StateSpace, Unit, query::Problem, store::Store};
+use super::{Parents, Pending, Position, Work};
+use crate::{Goal, Heuristic, Observer, StateSpace, Unit, query::Problem, store::Store};
 
 /// What the loop seldom touches. The rest comes as separate arguments, which tells the compiler
 /// that they may live in registers.
-pub(super) struct Sweep<'a, P: StateSpace> {
+pub(super) struct Direct<'a, P: StateSpace, H> {
+    pub(super) heuristic: &'a mut H,
     pub(super) problem: &'a Problem<P>,
-    pub(super) front: &'a mut Front,
-    pub(super) lineage: &'a mut Lineage,
+    pub(super) at: &'a mut Position,
+    pub(super) parents: &'a mut Parents,
     pub(super) pending: &'a mut Pending<(u64, P::State, usize)>,
     pub(super) work: &'a mut Work,
 }
 
-impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
+impl<P: StateSpace<Cost = Unit>, H: Heuristic<P>> Direct<'_, P, H> {
     /// Expands states of `slots[..len]` into the rest, layer after layer, until a goal is met, the
-    /// slots are full, `expansions` are done or batches may be due. It tells the new length.
+    /// slots are full, `expansions` are done or batches may be due. It returns the new length.
     #[inline(never)]
     pub(super) fn run<T: Store<P::State>>(
         self,
@@ -28,16 +30,20 @@ impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
         goal: &mut impl Goal<P::State>,
         observer: &mut impl Observer<P::State, u32>,
     ) -> usize {
-        let Self { problem, front, lineage, pending, work: Work { stats, meter } } = self;
-        let (first, keep_path) = (front.cursor, problem.keep_path);
+        let Self { heuristic, problem, at, parents, pending, work: Work { stats, meter } } = self;
+        let (first, keeps_parents) = (at.cursor, problem.keep_path || !T::IS_DENSE);
         let deepest = problem.max_cost.unwrap_or(u32::MAX).min(u32::MAX - 1);
-        let (mut parent, mut generated) = (first, 0);
+        let (mut parent, mut generated, mut dominated) = (first, 0, 0);
         loop {
-            let (mut stop, depth) = (front.layer_end.min(first + expansions), front.depth - 1);
+            let (mut stop, depth) = (at.layer_end.min(first + expansions), at.depth - 1);
             let mut generated_before = 0;
             while parent < stop {
                 let (state, before) = (slots[parent].clone(), len);
                 generated_before = generated;
+                if !goal.is_absent() && heuristic.is_dominated(&state, depth) {
+                    (parent, dominated) = (parent + 1, dominated + 1);
+                    continue;
+                }
                 observer.expanded(&state, depth);
                 problem.space.successors(
                     &state,
@@ -46,7 +52,7 @@ impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
                         generated += 1;
                         let place = store.locate(&next);
                         if len >= slots.len() {
-                            if front.found.is_none() {
+                            if at.found.is_none() {
                                 pending.spill((place, next, parent), meter);
                             }
                             stop = 0;
@@ -54,10 +60,10 @@ impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
                         }
                         let mut is_new = store.mark(&slots[..len], place, &next);
                         // Where marking takes no branch, one on its result would be the main cost.
-                        if is_new || T::MARKS_WITHOUT_BRANCHING {
+                        if is_new || T::IS_DENSE {
                             if goal.is_goal(&next) {
                                 cold_path();
-                                front.found.get_or_insert(len);
+                                at.found.get_or_insert(len);
                                 (is_new, stop) = (true, 0);
                             }
                             slots[len] = next;
@@ -65,25 +71,25 @@ impl<P: StateSpace<Cost = Unit>> Sweep<'_, P> {
                         }
                     },
                 );
-                if keep_path {
-                    lineage.record(before, len - before, parent);
+                if keeps_parents {
+                    parents.record(before, len - before, parent);
                 }
                 parent += 1;
             }
-            if pending.is_starved() {
+            if pending.has_overflowed() {
                 (parent, generated) = (parent - 1, generated_before);
             }
-            if stop == 0 || parent == first + expansions || parent == len || front.depth > deepest {
+            if stop == 0 || parent == first + expansions || parent == len || at.depth > deepest {
                 break;
             }
             stats.peak_frontier = stats.peak_frontier.max(len - parent);
-            front.next_layer(parent, len);
-            if slots.len() >= front.batches_from::<_, T>() {
+            at.next_layer(parent, len);
+            if slots.len() >= at.batches_from(store) {
                 break;
             }
         }
-        front.cursor = parent;
-        stats.expanded += (parent - first) as u64;
+        at.cursor = parent;
+        stats.expanded += (parent - first - dominated) as u64;
         stats.generated += generated;
         len
     }

@@ -6,7 +6,7 @@
 
 use std::cell::RefCell;
 
-use super::edges::{Gatherer, Incoming};
+use super::edges::{EdgeList, Incoming};
 use crate::{
     Blind, Goal, Halt, Limits, Meter, NoGoal, Path, Query, Reason, Scratch, Search, StateSpace,
     Stats, Verdict,
@@ -98,7 +98,8 @@ impl<P: StateSpace, G: Goal<P::State>, H, M: Scratch<P>> Query<P, G, H, M> {
         let Self { problem, goal, mut scratch, limits, .. } = self;
         let Problem { space, starts, max_cost, .. } = problem;
         let space = EndsAtGoals { space, goal: RefCell::new(goal) };
-        let problem = Problem { space: &space, starts, max_cost, keep_path: true };
+        let problem =
+            Problem { space: &space, starts, max_cost, keep_path: true, has_heuristic: false };
         let scratch = scratch.searcher_mut();
         let mut search =
             Query { problem, goal: NoGoal, heuristic: Blind, scratch, limits: limits.clone() }
@@ -161,10 +162,10 @@ fn look_back<'a, P: StateSpace, G: Goal<P::State>, M: Scratch<&'a EndsAtGoals<P,
     unfinished: Option<Reason>,
     limits: &Limits,
 ) -> Result<DeadEnds<P::State>, Halt> {
-    let (explored, meter) = (&search.algorithm.frontier, &mut limits.meter());
+    let (explored, meter) = (&search.algorithm.graph, &mut limits.meter());
     let (nodes, mut fates) = (explored.nodes(), Vec::new());
     meter.reserve(&mut fates, nodes.len())?;
-    let mut edges = Gatherer::new(meter);
+    let mut edges = EdgeList::new(meter);
     for (from, node) in (0..).zip(nodes) {
         if from % 256 == 0 {
             limits.check()?;
@@ -193,7 +194,7 @@ fn look_back<'a, P: StateSpace, G: Goal<P::State>, M: Scratch<&'a EndsAtGoals<P,
     let dead = || (0..nodes.len() as Id).filter(|&id| fates[id as usize] == Fate::Dead);
     let fate_before = |id: Id| nodes[id as usize].parent().map(|parent| fates[parent as usize]);
     // A walk whose last move is known to be the fatal one is preferred to a cheaper one.
-    let rank = |id: Id| (fate_before(id) == Some(Fate::Undecided), explored.cost(id));
+    let rank = |id: Id| (fate_before(id) == Some(Fate::Undecided), explored.g(id));
     let entrance = dead()
         .filter(|&id| fate_before(id) != Some(Fate::Dead))
         .reduce(|best, id| if rank(id) < rank(best) { id } else { best });

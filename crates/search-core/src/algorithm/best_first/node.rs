@@ -6,26 +6,27 @@ use crate::store::{Id, NO_ID};
 
 const CLOSED: u32 = NO_ID + 1;
 
-/// A state, the best path known to it, and whether it still waits for expansion. One cache miss
+/// A state, the best path known to it, and whether it is open. One cache miss
 /// fetches all three.
+#[derive(Clone)]
 pub(crate) struct Node<S, C> {
     pub(crate) state: S,
-    pub(crate) cost: C,
+    pub(crate) g: C,
     /// The parent's id, and the `CLOSED` bit.
     link: u32,
 }
 
 impl<S, C> Node<S, C> {
-    /// A waiting state. A start's parent is `NO_ID`.
+    /// An open node. A start's parent is `NO_ID`.
     #[inline]
-    pub(crate) fn open(state: S, cost: C, parent: Id) -> Self {
-        Self { state, cost, link: parent }
+    pub(crate) fn open(state: S, g: C, parent: Id) -> Self {
+        Self { state, g, link: parent }
     }
 
-    /// Takes a better path, and waits again.
+    /// Takes a better path, and is open again.
     #[inline]
-    pub(crate) fn reopen(&mut self, cost: C, parent: Id) {
-        (self.cost, self.link) = (cost, parent);
+    pub(crate) fn reopen(&mut self, g: C, parent: Id) {
+        (self.g, self.link) = (g, parent);
     }
 
     #[inline]
@@ -38,7 +39,7 @@ impl<S, C> Node<S, C> {
         self.link & CLOSED != 0
     }
 
-    /// Closes the state, and tells whether it was open. If not, a queue's entry for it was stale.
+    /// Closes the state, and tells whether it was open. If not, the open list's entry for it was stale.
     #[inline]
     pub(crate) fn close(&mut self) -> bool {
         let was_open = !self.is_closed();

@@ -1,10 +1,12 @@
-//! Questions about more than one path. Each is an ordinary search, and then a look at its tables.
+//! Questions about more than one path. Ordinary searches pay nothing for them.
 
 mod audit;
+mod counting;
 mod dead_ends;
 mod distances;
 mod edges;
 mod shortest_paths;
+mod yen;
 
 pub use audit::{Audit, Flaw};
 pub use dead_ends::{DeadEnds, Soundness};

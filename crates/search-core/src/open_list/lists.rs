@@ -18,31 +18,25 @@ struct Entry {
 }
 
 /// A pool of lists of ids by key. A list is known by its top, the place of its least entry.
+#[derive(Clone)]
 pub(super) struct Lists {
     entries: Vec<Entry>,
     /// The first of a list of spare entries.
     spare: u32,
 }
 
-impl Lists {
-    pub(super) fn new() -> Self {
+impl Default for Lists {
+    #[inline]
+    fn default() -> Self {
         Self { entries: Vec::new(), spare: EMPTY }
     }
+}
 
+impl Lists {
     #[inline]
     pub(super) fn reserve(&mut self, pushes: usize, meter: &mut Meter) -> Result<usize, Reason> {
         meter.reserve(&mut self.entries, pushes)?;
         Ok(spare(&self.entries))
-    }
-
-    /// Makes room for `pushes` that follow a [`clear`](Self::clear).
-    pub(super) fn reserve_afresh(
-        &mut self,
-        pushes: usize,
-        meter: &mut Meter,
-    ) -> Result<(), Reason> {
-        let additional = pushes.saturating_sub(self.entries.len());
-        meter.reserve(&mut self.entries, additional)
     }
 
     /// The new top, or `None` if the place is too far down or the pool is at the end of its numbers.
@@ -75,7 +69,7 @@ impl Lists {
         (entry.key, entry.id)
     }
 
-    /// Drops the least entry, and tells the new top.
+    /// Drops the least entry, and returns the new top.
     #[inline(always)]
     pub(super) fn pop(&mut self, top: u32) -> u32 {
         let next_spare = std::mem::replace(&mut self.spare, top);
