@@ -1,0 +1,173 @@
+//! Whether a player can get stuck in a level.
+//!
+//! 1. [`regions`] reduces the level to a small graph, and [`areas`] is the state space on it.
+//! 2. The engine looks for a dead end. For a monotone level it first does so in the eager space,
+//!    which is far smaller and usually settles the matter. The exact space settles the rest.
+//! 3. [`retrace`] turns the path into a walk, and a binary search finds the walk's fatal move.
+//! 4. [`reach`] finds what can be got to, and [`cause`] puts the softlock into words.
+
+mod areas;
+mod cause;
+mod maze;
+mod reach;
+mod regions;
+mod retrace;
+
+use areas::{Areas, Mode};
+pub use maze::{MazeReport, check_maze};
+pub(crate) use reach::Reach;
+use regions::Regions;
+use search_core::{Limits, Query, Reason, Soundness, Stats};
+
+use crate::{Feature, Level, Place, State, Walk, narrate, paths::reason};
+
+/// A search that only adds detail to a verdict may expand this many states, or as many as the
+/// verdict took.
+const DETAIL_BUDGET: u64 = 50_000;
+
+/// What [`check`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The verdict.
+    pub soundness: Soundness,
+    /// For a softlock or an unsolvable level, why, in a designer's words.
+    pub reason: Option<String>,
+    /// The softlock, if that is the verdict.
+    pub softlock: Option<Softlock>,
+    /// What can never be reached or opened, or `None` if finding out would take too long.
+    pub unreachable: Option<Vec<Feature>>,
+    /// The work of all searches.
+    pub stats: Stats,
+    /// What can be reached from the start or, after a softlock, from there.
+    pub(crate) reach: Option<Reach>,
+}
+
+/// A way to get stuck.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Softlock {
+    /// Before its last move the level can be won, and after it not.
+    pub walk: Walk,
+    /// The exits and pickups that the last move puts out of reach.
+    pub lost: Vec<Feature>,
+}
+
+impl Report {
+    /// Whether the player can get to `place` from the start or, for a softlock, from the end of its
+    /// walk. `None` if that is not known.
+    pub fn can_reach(&self, place: Place) -> Option<bool> {
+        self.reach.as_ref()?.places.get(place as usize).copied()
+    }
+}
+
+/// Finds out whether the goal can be reached from every state that the player can get into.
+pub fn check(level: &Level, limits: &Limits) -> Report {
+    let (reason, softlock, unreachable, reach, stats) = Default::default();
+    let mut report =
+        Report { soundness: Soundness::Unsolvable, reason, softlock, unreachable, stats, reach };
+    let Some(start) = level.start() else {
+        report.reason = Some("the start's own rule keeps the player out".to_owned());
+        return report;
+    };
+    let result = Regions::new(level, limits).and_then(|regions| {
+        let mut checker =
+            Checker { level, regions: &regions, limits, stats, detail_budget: DETAIL_BUDGET };
+        let result = checker.fill_in(&mut report, &start);
+        report.stats = checker.stats;
+        result
+    });
+    report.soundness = result.unwrap_or_else(Soundness::GaveUp);
+    report
+}
+
+struct Checker<'a> {
+    level: &'a Level,
+    regions: &'a Regions,
+    limits: &'a Limits,
+    stats: Stats,
+    detail_budget: u64,
+}
+
+impl Checker<'_> {
+    fn fill_in(&mut self, report: &mut Report, start: &State) -> Result<Soundness, Reason> {
+        let (soundness, walk) = self.decide(start)?;
+        self.detail_budget = self.detail_budget.max(self.stats.expanded);
+        report.reach = self.reach(start);
+        report.unreachable = report.reach.as_ref().map(|reach| narrate::beyond(self.level, reach));
+        if let Some(walk) = walk {
+            let (reason, lost, reach) = self.explain_softlock(&walk);
+            (report.reason, report.reach) = (Some(reason), reach);
+            report.softlock = Some(Softlock { walk, lost });
+        } else if soundness == Soundness::Unsolvable {
+            report.reason = Some(self.explain_unsolvable(start, report.reach.as_ref()));
+        }
+        Ok(soundness)
+    }
+
+    /// The verdict, and for a softlock its walk.
+    fn decide(&mut self, start: &State) -> Result<(Soundness, Option<Walk>), Reason> {
+        let level = self.level;
+        for mode in level.is_monotone.then_some(Mode::Eager).into_iter().chain([Mode::Exact]) {
+            let areas = Areas::new(level, self.regions, mode);
+            let query = Query::new(&areas, areas.reduce(start)).goal(Areas::is_won);
+            let found = query.limits(self.remaining()).first_dead_end().map_err(reason)?;
+            self.stats = self.stats.then(found.stats);
+            match (found.soundness, found.walk) {
+                (Soundness::Unsolvable, _) => return Ok((Soundness::Unsolvable, None)),
+                (Soundness::GaveUp(reason), None) => return Err(reason),
+                (_, None) if areas.may_miss_states() => {}
+                (_, None) => return Ok((Soundness::Ok, None)),
+                (soundness, Some(path)) => {
+                    if soundness != Soundness::Softlock && !self.can_win(start)? {
+                        return Ok((Soundness::Unsolvable, None));
+                    }
+                    let walk = retrace::retrace(&areas, &path, start, self.limits)?;
+                    if let Some(walk) = self.cut_at_fatal_move(walk)? {
+                        return Ok((Soundness::Softlock, Some(walk)));
+                    }
+                }
+            }
+        }
+        unreachable!("a dead end of the exact space is one of the level")
+    }
+
+    /// `walk` up to its fatal move, if it has one. Its start must be winnable.
+    fn cut_at_fatal_move(&mut self, mut walk: Walk) -> Result<Option<Walk>, Reason> {
+        let states = Vec::from_iter(walk.states(self.level));
+        let (mut alive, mut dead) = (0, walk.moves.len());
+        if self.can_win(&states[dead])? {
+            return Ok(None);
+        }
+        // It is usually the last move.
+        let mut probe = dead - 1;
+        while alive + 1 < dead {
+            *(if self.can_win(&states[probe])? { &mut alive } else { &mut dead }) = probe;
+            probe = alive.midpoint(dead);
+        }
+        walk.moves.truncate(dead);
+        Ok(Some(walk))
+    }
+
+    fn can_win(&mut self, state: &State) -> Result<bool, Reason> {
+        let (areas, limits) = (Areas::smallest(self.level, self.regions), self.remaining());
+        reach::can_reach(&areas, state, &mut Areas::is_won, limits, &mut self.stats)
+    }
+
+    fn reach(&mut self, state: &State) -> Option<Reach> {
+        let (areas, limits) = (Areas::smallest(self.level, self.regions), self.for_detail());
+        Reach::new(&areas, state, limits, &mut self.stats).ok()
+    }
+
+    fn remaining(&self) -> Limits {
+        let mut limits = self.limits.clone();
+        limits.expansions = limits.expansions.map(|most| most.saturating_sub(self.stats.expanded));
+        limits
+    }
+
+    fn for_detail(&self) -> Limits {
+        let limits = self.remaining();
+        let most = limits.expansions.unwrap_or(u64::MAX).min(self.detail_budget);
+        limits.max_expansions(most)
+    }
+}
