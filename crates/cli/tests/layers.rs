@@ -22,7 +22,8 @@ fn modules_import_one_way_and_only_formats_know_a_puzzle() {
         let text = source(&root.join(layer));
         for import in text.lines().filter(|line| !line.trim().starts_with("//")) {
             let path = import.split_once("crate::").map(|(_, path)| path);
-            let is_allowed = |path: &str| LAYERS[..=height].iter().any(|lower| path.starts_with(lower));
+            let is_allowed =
+                |path: &str| LAYERS[..=height].iter().any(|lower| path.starts_with(lower));
             assert!(path.is_none_or(is_allowed), "{layer}: {import}");
         }
         for puzzle in ["keyed_maze", "keyed_levels", "search_puzzles"] {
@@ -31,6 +32,9 @@ fn modules_import_one_way_and_only_formats_know_a_puzzle() {
     }
     let formats = source(&root.join("formats"));
     for layer in LAYERS {
-        assert!(!formats.contains(&format!("crate::{layer}::")), "a format uses the private {layer}");
+        assert!(
+            !formats.contains(&format!("crate::{layer}::")),
+            "a format uses the private {layer}"
+        );
     }
 }

@@ -24,6 +24,7 @@
 //! | Stop, resume and watch | [`Limits`], [`Search::advance`], [`Observer`] |
 //! | Choose the algorithm at run time, or keep a search in a struct | [`Query::search`], [`BoxedSearch`] |
 //! | Compare strategies, or write a solver with several stages | [`solver`] |
+//! | Get further on a hard puzzle | [`pattern_database`], [`Query::symmetry`], [`Query::anytime`], [`Query::beam`] |
 //! | Go faster | [`Query::dense`], [`Searcher`], [`Heuristic`], [`layered`] |
 //! | Find where a player can get stuck | [`Query::dead_ends`] |
 //! | Test a heuristic | [`Query::check_heuristic`] |
@@ -47,6 +48,7 @@ mod memory;
 mod observer;
 mod open_list;
 mod outcome;
+pub mod pattern_database;
 #[cfg(feature = "rayon")]
 mod pool;
 mod query;
@@ -56,6 +58,7 @@ mod searcher_pool;
 pub mod solver;
 mod space;
 mod store;
+mod symmetry;
 
 pub use algorithm::{BoxedSearch, SendSearch};
 pub use analysis::{
@@ -79,4 +82,5 @@ pub use searcher_pool::{Loan, SearcherPool};
 pub use space::{PathCost, StateSpace};
 pub use store::{Dense, Hashed};
 /// The clock of [`Limits::deadline`]: `std::time::Instant`, except on wasm32, where that one panics.
+pub use symmetry::{Canonical, OnCanonical};
 pub use web_time::Instant;

@@ -64,4 +64,6 @@ pub struct Progress<C> {
     pub stats: Stats,
     /// No path to a goal costs less than this.
     pub lower_bound: C,
+    /// The cost of the best solution known, if there is one.
+    pub upper_bound: Option<C>,
 }

@@ -155,16 +155,19 @@ pub enum Reason {
     CostOverflow,
     /// It holds 2³¹ − 1 states, and can number no more.
     StateIds,
+    /// A beam search has pruned every way that was left.
+    Pruned,
 }
 
 impl Reason {
-    /// One word for it: `states`, `memory`, `time`, `interrupted` or `cost`.
+    /// One word for it: `states`, `memory`, `time`, `interrupted`, `pruned` or `cost`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Expansions => "states",
             Self::Memory | Self::StateIds => "memory",
             Self::Time => "time",
             Self::Cancelled => "interrupted",
+            Self::Pruned => "pruned",
             Self::Cost | Self::CostOverflow => "cost",
         }
     }
@@ -179,6 +182,7 @@ impl fmt::Display for Reason {
             Self::Time => "the time limit was reached",
             Self::Cancelled => "the search was cancelled",
             Self::CostOverflow => "the cost is more than its type holds",
+            Self::Pruned => "the beam was too narrow",
             Self::StateIds => "there are more states than a search can number",
         })
     }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::{
-    Blind, Dense, Goal, Heuristic, HeuristicFn, InvalidCost, Limits, NoGoal, PathCost, Scalable,
-    Scratch, Search, Searcher, StateSpace, Unit,
+    Blind, Dense, Goal, Heuristic, HeuristicFn, InvalidCost, Limits, NoGoal, Path, PathCost,
+    Scalable, Scratch, Search, Searcher, StateSpace, Unit,
     algorithm::{
         BestFirst, Bidirectional, BreadthFirst, Deepening, Order,
         order::{self, Inexact, Rule},
@@ -57,6 +57,14 @@ impl<P: StateSpace<State: fmt::Debug>, G, H, M> fmt::Debug for Query<P, G, H, M>
 }
 
 impl<P: StateSpace> Problem<P> {
+    /// The path that `make` gives, as users see it, if the query keeps paths.
+    #[inline]
+    pub(crate) fn path(&self, make: impl FnOnce() -> Path<P::State>) -> Option<Path<P::State>> {
+        let mut path = self.keep_path.then(make)?;
+        self.space.unfold(&mut path.0);
+        Some(path)
+    }
+
     #[inline]
     pub(crate) fn allows(&self, cost: PathCost<P>) -> bool {
         self.max_cost.is_none_or(|max| cost <= max)

@@ -160,7 +160,7 @@ impl<A: Algorithm> Search<A> {
                 reason,
                 lower_bound: self.algorithm.lower_bound(),
                 closest: self.algorithm.closest(),
-                best_known: None,
+                best_known: self.algorithm.best_known().cloned(),
             }),
             Err(Halt::Invalid(invalid)) => return Err(*self.invalid.insert(invalid)),
         };
@@ -186,7 +186,13 @@ impl<A: Algorithm> Search<A> {
 
     /// The work so far, and the lower bound that it has proven.
     pub fn progress(&self) -> Progress<A::Cost> {
-        Progress { stats: self.stats(), lower_bound: self.algorithm.lower_bound() }
+        let upper_bound = self.best_known().map(|best| best.cost);
+        Progress { stats: self.stats(), lower_bound: self.algorithm.lower_bound(), upper_bound }
+    }
+
+    /// The cheapest solution that an [anytime search](crate::Query::anytime) has found so far.
+    pub fn best_known(&self) -> Option<&Solved<A>> {
+        self.algorithm.best_known()
     }
 
     /// A path to the state with the lowest estimate so far or, with no heuristic, to one of the

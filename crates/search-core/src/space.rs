@@ -52,6 +52,11 @@ pub trait StateSpace {
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0
     }
+
+    /// Turns a path of this space into the path that users see. Only a space that stands for
+    /// another one needs it: see [`Query::symmetry`](crate::Query::symmetry).
+    #[inline]
+    fn unfold(&self, _path: &mut [Self::State]) {}
 }
 
 /// The type in which the paths of space `P` are measured.
@@ -72,6 +77,11 @@ macro_rules! pointers_to_spaces {
             #[inline]
             fn heap_bytes(&self, state: &P::State) -> usize {
                 P::heap_bytes(self, state)
+            }
+
+            #[inline]
+            fn unfold(&self, path: &mut [P::State]) {
+                P::unfold(self, path);
             }
         }
     )*};

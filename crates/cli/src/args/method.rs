@@ -38,7 +38,11 @@ impl MethodArgs {
 pub(crate) fn unfit(error: Unfit, format: &Format) -> Failure {
     let (wanted, offered) = match error {
         Unfit::Strategy(strategy) => {
-            let names = format.methods.strategies.iter().map(|offered| offered.name());
+            let offered = format.methods.strategies;
+            let variants = Strategy::ALL
+                .iter()
+                .filter(|s| !offered.contains(s) && offered.contains(&s.family()));
+            let names = offered.iter().chain(variants).map(|offered| offered.name());
             (format!("--algo {}", strategy.name()), names.collect())
         }
         Unfit::Heuristic(name) => {

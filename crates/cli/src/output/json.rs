@@ -29,6 +29,8 @@ pub(crate) struct Record<'a> {
     heuristic: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     weight: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    width: Option<usize>,
     space: &'static str,
     stages: &'a [&'static str],
     expanded: u64,
@@ -90,6 +92,7 @@ impl<'a> Record<'a> {
             algo: method.strategy.name(),
             heuristic: method.heuristic,
             weight: method.strategy.weight(),
+            width: method.strategy.width(),
             space: answer.searched,
             stages: &answer.stages,
             expanded: answer.stats.expanded,

@@ -29,14 +29,19 @@ impl Ticker {
     }
 
     /// To be called every few milliseconds of a search. It also flushes the answers before it.
-    pub(crate) fn tick(&mut self, Progress { stats, lower_bound, .. }: &Progress<impl Display>) {
+    pub(crate) fn tick(
+        &mut self,
+        Progress { stats, lower_bound, upper_bound, .. }: &Progress<impl Display>,
+    ) {
         streams::flush_if_due();
         let elapsed = self.started.elapsed();
         let line = || {
             let (seconds, expanded) = (elapsed.as_secs_f64(), stats.expanded as f64);
             let [states, rate] = [expanded, expanded / seconds].map(rounded);
             let memory = bytes(stats.peak_bytes);
-            format!("{seconds:.1}s: {states} states, {rate}/s, bound {lower_bound}, {memory}")
+            let best =
+                upper_bound.as_ref().map(|cost| format!(", best {cost}")).unwrap_or_default();
+            format!("{seconds:.1}s: {states} states, {rate}/s, bound {lower_bound}{best}, {memory}")
         };
         self.drew |= elapsed >= QUIET_START && status_line::draw(line);
     }

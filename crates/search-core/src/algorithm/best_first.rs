@@ -18,11 +18,15 @@
 //! Either way a goal may end the search at once, since nothing pending leads to a cheaper one.
 //! Batches depend on the number of nodes, and never on limits, slices or the hash.
 
+mod anytime;
+mod beam;
 mod graph;
 mod node;
 
 use std::hint::cold_path;
 
+pub use anytime::Anytime;
+pub use beam::Beam;
 use graph::{SearchGraph, Successor};
 pub(crate) use node::Node;
 
@@ -108,7 +112,7 @@ where
     }
 
     pub(crate) fn path_to(&self, id: Id) -> Option<Path<P::State>> {
-        self.problem.keep_path.then(|| self.graph.path_to(id))
+        self.problem.path(|| self.graph.path_to(id))
     }
 
     pub(crate) fn solution(&self, id: Id) -> Verdict<P::State, PathCost<P>> {

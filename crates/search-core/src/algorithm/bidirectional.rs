@@ -81,10 +81,11 @@ where
     }
 
     fn found(&self, meeting: Meeting<PathCost<P>>) -> Verdict<P::State, PathCost<P>> {
-        let mut path = self.forward.path_to(meeting.forward);
-        if let Some(Path(states)) = &mut path {
-            states.extend(self.backward.graph.path_to(meeting.backward).into_iter().rev().skip(1));
-        }
+        let path = self.forward.problem.path(|| {
+            let mut path = self.forward.graph.path_to(meeting.forward);
+            path.0.extend(self.backward.graph.path_to(meeting.backward).into_iter().rev().skip(1));
+            path
+        });
         Verdict::Found(Solution { cost: meeting.cost, optimal: true, path })
     }
 }

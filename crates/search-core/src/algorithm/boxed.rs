@@ -3,7 +3,7 @@
 //! The loop inside the box is the same compiled loop. Only each slice of work is a dynamic call.
 
 use super::{Advanced, Algorithm, Work};
-use crate::{Cost, Halt, Observer, Path, Search, Verdict};
+use crate::{Cost, Halt, Observer, Path, Search, Solution, Verdict};
 
 /// A search over states `S` with path costs `C`, by any algorithm: the type to keep in a struct.
 /// [`Search::boxed`] and [`Query::search`](crate::Query::search) make one.
@@ -32,7 +32,7 @@ type OnExpansion<'a, S, C> = Option<&'a mut dyn FnMut(&S, C)>;
 /// The dyn-compatible form of [`Algorithm`].
 pub trait DynAlgorithm {
     /// The states searched.
-    type State;
+    type State: Clone;
     /// The cost of a path.
     type Cost: Cost;
 
@@ -46,6 +46,9 @@ pub trait DynAlgorithm {
 
     #[doc(hidden)]
     fn lower_bound(&self) -> Self::Cost;
+
+    #[doc(hidden)]
+    fn best_known(&self) -> Option<&Solution<Self::State, Self::Cost>>;
 
     #[doc(hidden)]
     fn closest(&self) -> Option<Path<Self::State>>;
@@ -68,6 +71,10 @@ impl<A: Algorithm> DynAlgorithm for Erased<A> {
 
     fn lower_bound(&self) -> A::Cost {
         self.0.lower_bound()
+    }
+
+    fn best_known(&self) -> Option<&Solution<A::State, A::Cost>> {
+        self.0.best_known()
     }
 
     fn closest(&self) -> Option<Path<A::State>> {
@@ -105,6 +112,10 @@ impl<D: DynAlgorithm + ?Sized> Algorithm for Box<D> {
 
     fn lower_bound(&self) -> D::Cost {
         D::lower_bound(self)
+    }
+
+    fn best_known(&self) -> Option<&Solution<D::State, D::Cost>> {
+        D::best_known(self)
     }
 
     fn closest(&self) -> Option<Path<D::State>> {

@@ -245,7 +245,7 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
     }
 
     fn path_to(&self, id: usize, depth: u32) -> Option<Path<P::State>> {
-        self.problem.keep_path.then(|| {
+        self.problem.path(|| {
             let mut path = Vec::with_capacity(depth as usize + 1);
             let ids = self.parents.ancestors(id).take(depth as usize + 1);
             path.extend(ids.map(|id| self.states()[id].clone()));

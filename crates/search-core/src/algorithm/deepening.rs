@@ -136,7 +136,7 @@ where
 
     fn closest(&self) -> Option<Path<P::State>> {
         let states = self.dfs.closest().or(self.problem.starts.get(..1))?;
-        self.problem.keep_path.then(|| Path(states.to_vec()))
+        self.problem.path(|| Path(states.to_vec()))
     }
 
     fn inherited_bytes(&self) -> usize {
@@ -176,7 +176,10 @@ where
             }
         }
         match iteration.solution() {
-            Some(solution) => Ok(Some(Verdict::Found(solution))),
+            Some(mut solution) => {
+                solution.path.iter_mut().for_each(|path| problem.space.unfold(&mut path.0));
+                Ok(Some(Verdict::Found(solution)))
+            }
             None if dfs.cutoff.overflowed => Err(Reason::CostOverflow.into()),
             None => Ok(Some(Verdict::NoPath)),
         }

@@ -13,8 +13,8 @@ mod pending;
 
 use std::mem::needs_drop;
 
-pub use best_first::BestFirst;
 pub(crate) use best_first::Node;
+pub use best_first::{Anytime, Beam, BestFirst};
 pub use bidirectional::Bidirectional;
 pub use boxed::{BoxedSearch, DynAlgorithm, SendSearch};
 pub use breadth_first::BreadthFirst;
@@ -23,7 +23,7 @@ pub use deepening::Deepening;
 pub use deepening::Threads;
 pub(crate) use sealed::{Order, Work};
 
-use crate::{Cost, Halt, Observer, Path, Verdict, store::Store};
+use crate::{Cost, Halt, Observer, Path, Solution, Verdict, store::Store};
 
 /// Whether the successors of `S` may enter a small store `T` inside the space's callback, for which
 /// the loop copies the state that it expands. Large states and byte arrays are better buffered,
@@ -44,7 +44,7 @@ pub(crate) type Advanced<A> =
 /// A search loop that can stop between any two expansions. Only this crate implements it.
 pub trait Algorithm {
     /// The states searched.
-    type State;
+    type State: Clone;
     /// The cost of a path.
     type Cost: Cost;
 
@@ -60,6 +60,11 @@ pub trait Algorithm {
 
     #[doc(hidden)]
     fn lower_bound(&self) -> Self::Cost;
+
+    #[doc(hidden)]
+    fn best_known(&self) -> Option<&Solution<Self::State, Self::Cost>> {
+        None
+    }
 
     #[doc(hidden)]
     fn closest(&self) -> Option<Path<Self::State>>;

@@ -143,7 +143,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
                 return if overflowed { Err(Reason::CostOverflow.into()) } else { Ok(found) };
             };
             let optimal = found.first().is_none_or(|first| first.cost == best.cost);
-            let kept = problem.keep_path.then(|| Path(best.path.clone()));
+            let kept = problem.path(|| Path(best.path.clone()));
             found.push(Solution { cost: best.cost, optimal, path: kept });
             (prefix_lens, path, banned) =
                 (best.prefix_len..best.path.len(), best.path, best.banned);

@@ -254,7 +254,7 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Sweep<'a, P, G> 
         if let Some(watcher) = &mut self.search.watcher
             && stats.expanded / REPORT_EVERY > reports
         {
-            watcher(&Progress { stats: *stats, lower_bound: self.depth });
+            watcher(&Progress { stats: *stats, lower_bound: self.depth, upper_bound: None });
         }
     }
 

@@ -26,7 +26,8 @@ impl fmt::Display for Method {
             1e6.. => format!("weight {weight:e}"),
             _ => format!("weight {weight}"),
         });
-        let details = Vec::from_iter(self.heuristic.into_iter().chain(weight.as_deref()));
+        let parameter = weight.or(self.strategy.width().map(|width| format!("width {width}")));
+        let details = Vec::from_iter(self.heuristic.into_iter().chain(parameter.as_deref()));
         f.write_str(self.strategy.name())?;
         if details.is_empty() { Ok(()) } else { write!(f, " ({})", details.join(", ")) }
     }
@@ -35,7 +36,8 @@ impl fmt::Display for Method {
 /// The strategies and the heuristics that a solver offers.
 #[derive(Clone, Copy, Debug)]
 pub struct Methods {
-    /// The first is the default, and should be the fastest exact one. A* includes weighted A*.
+    /// The first is the default, and should be the fastest exact one. A* includes its whole
+    /// [family](Strategy::family), which [`Query::search`](crate::Query::search) runs.
     pub strategies: &'static [Strategy],
     /// The heuristics' names. The first is the default. `none` should be h = 0.
     pub heuristics: &'static [&'static str],
@@ -57,7 +59,7 @@ impl Methods {
         let fastest = self.strategies.first().filter(|s| s.is_informed() || !needs_heuristic);
         let strategy = strategy.or(fastest.copied()).unwrap_or(Strategy::AStar);
         let is_valid = strategy.weight().is_none_or(|weight| Strategy::weighted(weight).is_some());
-        if !is_valid || !self.strategies.iter().any(|offered| offered.name() == strategy.name()) {
+        if !is_valid || !self.strategies.contains(&strategy.family()) {
             return Err(Unfit::Strategy(strategy));
         }
         let heuristic = match heuristic {

@@ -155,7 +155,7 @@ impl Plan<'_> {
     ///
     /// # Errors
     /// If the search meets a negative or NaN cost.
-    pub fn run<S, C: Cost, T: Numeric>(
+    pub fn run<S: Clone, C: Cost, T: Numeric>(
         &mut self,
         mut search: BoxedSearch<S, C>,
         view: &dyn View<S, C, Cost = T>,
@@ -168,7 +168,7 @@ impl Plan<'_> {
     ///
     /// # Errors
     /// If the search meets a negative or NaN cost.
-    pub fn resume<S, C: Cost, T: Numeric>(
+    pub fn resume<S: Clone, C: Cost, T: Numeric>(
         &mut self,
         search: &mut BoxedSearch<S, C>,
         view: &dyn View<S, C, Cost = T>,
@@ -354,7 +354,8 @@ impl<S, C: Copy, T: Numeric> Observer<S, C> for Callbacks<'_, '_, S, C, T> {
         let Plan { on_progress, spent, .. } = self.plan;
         if let Some(on_progress) = on_progress {
             let stats = spent.stats.then(progress.stats);
-            on_progress(&Progress { stats, lower_bound: spent.lower_bound });
+            let upper_bound = progress.upper_bound.map(|cost| self.view.cost(cost).to_number());
+            on_progress(&Progress { stats, lower_bound: spent.lower_bound, upper_bound });
         }
     }
 }

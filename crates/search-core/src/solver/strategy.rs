@@ -4,13 +4,14 @@ use std::{error, fmt, str::FromStr};
 
 use super::Unfit;
 use crate::{
-    BoxedSearch, Goal, Heuristic, PathCost, Query, Scalable, Scratch, StateSpace, StepCost, Unit,
-    ZeroOne,
+    Blind, BoxedSearch, Goal, Heuristic, InvalidCost, NoGoal, Outcome, PathCost, Query, Scalable,
+    Scratch, StateSpace, StepCost, Unit, ZeroOne,
 };
 
 /// One of the engine's algorithms. The method of [`Query`] with the same name describes each.
 ///
-/// It parses from and prints as its name on the command line. Weighted A* is `astar:WEIGHT`.
+/// It parses from and prints as its name on the command line. Weighted A* is `astar:WEIGHT`, and a
+/// beam of another width than the default is `beam:WIDTH`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Strategy {
@@ -28,6 +29,10 @@ pub enum Strategy {
     Bidirectional,
     /// A* with f = g + weight × h, where the weight is finite and at least 1.
     WeightedAStar(f64),
+    /// Anytime search: weighted A* with falling weights, in turns with A*.
+    Anytime,
+    /// Beam search of this width.
+    Beam(usize),
     /// Greedy best-first search.
     Greedy,
     /// Depth-first search.
@@ -35,7 +40,10 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    /// Every strategy that takes no parameter.
+    /// The width of `beam`.
+    pub const BEAM_WIDTH: usize = 1000;
+
+    /// Every strategy that has a name of its own.
     pub const ALL: &[Self] = &[
         Self::Bfs,
         Self::ZeroOneBfs,
@@ -43,6 +51,8 @@ impl Strategy {
         Self::AStar,
         Self::IdaStar,
         Self::Bidirectional,
+        Self::Anytime,
+        Self::Beam(Self::BEAM_WIDTH),
         Self::Greedy,
         Self::Dfs,
     ];
@@ -58,7 +68,20 @@ impl Strategy {
         if let Self::WeightedAStar(weight) = self { Some(weight) } else { None }
     }
 
-    /// Its name, without a weight.
+    /// The width of beam search.
+    pub fn width(self) -> Option<usize> {
+        if let Self::Beam(width) = self { Some(width) } else { None }
+    }
+
+    /// The strategy that this is a variant of: A* for weighted A*, anytime and beam search.
+    pub fn family(self) -> Self {
+        match self {
+            Self::WeightedAStar(_) | Self::Anytime | Self::Beam(_) => Self::AStar,
+            other => other,
+        }
+    }
+
+    /// Its name, without a weight or a width.
     pub fn name(self) -> &'static str {
         self.words().0
     }
@@ -76,6 +99,10 @@ impl Strategy {
             Self::AStar | Self::WeightedAStar(_) => ("astar", "A*"),
             Self::IdaStar => ("idastar", "Iterative-deepening A*"),
             Self::Bidirectional => ("bidirectional", "From the start and the goal at once"),
+            Self::Anytime => {
+                ("anytime", "A first solution soon, then cheaper ones up to the shortest")
+            }
+            Self::Beam(_) => ("beam", "Beam search of width 1000, or beam:WIDTH; not exact"),
             Self::Greedy => ("greedy", "Greedy best-first search; not exact"),
             Self::Dfs => ("dfs", "Depth-first search; not exact"),
         }
@@ -83,20 +110,21 @@ impl Strategy {
 
     /// Whether it uses a heuristic.
     pub fn is_informed(self) -> bool {
-        matches!(self, Self::AStar | Self::IdaStar | Self::WeightedAStar(_) | Self::Greedy)
+        matches!(self.family(), Self::AStar | Self::IdaStar | Self::Greedy)
     }
 
     /// Whether a path that it finds is a shortest one, given an admissible heuristic.
     pub fn is_exact(self) -> bool {
-        !matches!(self, Self::WeightedAStar(_) | Self::Greedy | Self::Dfs)
+        !matches!(self, Self::WeightedAStar(_) | Self::Beam(_) | Self::Greedy | Self::Dfs)
     }
 }
 
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.weight() {
-            Some(weight) => f.pad(&format!("{}:{weight}", self.name())),
-            None => f.pad(self.name()),
+        match *self {
+            Self::WeightedAStar(weight) => f.pad(&format!("astar:{weight}")),
+            Self::Beam(width) if width != Self::BEAM_WIDTH => f.pad(&format!("beam:{width}")),
+            _ => f.pad(self.name()),
         }
     }
 }
@@ -105,9 +133,10 @@ impl FromStr for Strategy {
     type Err = UnknownStrategy;
 
     fn from_str(text: &str) -> Result<Self, UnknownStrategy> {
-        let strategy = match text.strip_prefix("astar:") {
-            Some(weight) => weight.parse().ok().and_then(Self::weighted),
-            None => Self::ALL.iter().copied().find(|strategy| strategy.name() == text),
+        let strategy = match text.split_once(':') {
+            Some(("astar", weight)) => weight.parse().ok().and_then(Self::weighted),
+            Some(("beam", width)) => width.parse().ok().filter(|&width| width > 0).map(Self::Beam),
+            _ => Self::ALL.iter().copied().find(|strategy| strategy.name() == text),
         };
         strategy.ok_or_else(|| UnknownStrategy(text.to_owned()))
     }
@@ -120,7 +149,7 @@ pub struct UnknownStrategy(String);
 impl fmt::Display for UnknownStrategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = Vec::from_iter(Strategy::ALL.iter().map(|strategy| strategy.name())).join(", ");
-        write!(f, "{:?} is no strategy; these are: {names}, and astar:W with W ≥ 1", self.0)
+        write!(f, "{:?} is no strategy; these are: {names}, astar:WEIGHT and beam:WIDTH", self.0)
     }
 }
 
@@ -146,6 +175,15 @@ pub trait StrategyCost: StepCost<Total: Scalable> {
     {
         Ok(query.dijkstra().boxed())
     }
+
+    /// Shows `visit` each state that `query` reaches, with its distance, by the fastest blind search.
+    #[doc(hidden)]
+    fn visit_all<P: StateSpace<Cost = Self>, M: Scratch<P>>(
+        query: Query<P, NoGoal, Blind, M>,
+        visit: &mut impl FnMut(&P::State, Self::Total),
+    ) -> Result<Outcome<P::State, Self::Total>, InvalidCost> {
+        query.dijkstra().run_observed(visit)
+    }
 }
 
 impl<C: Scalable> StrategyCost for C {}
@@ -162,6 +200,13 @@ impl StrategyCost for Unit {
         M: Scratch<P> + 'a,
     {
         Ok(query.bfs().boxed())
+    }
+
+    fn visit_all<P: StateSpace<Cost = Self>, M: Scratch<P>>(
+        query: Query<P, NoGoal, Blind, M>,
+        visit: &mut impl FnMut(&P::State, u32),
+    ) -> Result<Outcome<P::State, u32>, InvalidCost> {
+        query.bfs().run_observed(visit)
     }
 }
 
@@ -230,6 +275,8 @@ where
         match strategy {
             Strategy::AStar => Ok(self.astar().boxed()),
             Strategy::IdaStar => Ok(self.idastar().boxed()),
+            Strategy::Anytime => Ok(self.anytime().boxed()),
+            Strategy::Beam(width) => Ok(self.beam(width).boxed()),
             Strategy::Greedy => Ok(self.greedy().boxed()),
             Strategy::WeightedAStar(weight) if Strategy::weighted(weight).is_some() => {
                 Ok(self.weighted_astar(weight).boxed())

@@ -9,6 +9,7 @@ mod dead_ends;
 mod dominance;
 mod faults;
 mod graph;
+mod hard_searches;
 mod harness;
 mod interface;
 mod limits;

@@ -5,6 +5,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
+use search_core::pattern_database::ParityDatabase;
 use search_core::{Limits, Reason, StateSpace, Unit};
 
 use super::{
@@ -15,11 +16,10 @@ use super::{
 };
 
 /// What the moves of one tile change in one view.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Role<const PARTS: usize> {
     part: u8,
-    /// Where the pattern's table starts.
-    table: u32,
+    table: ParityDatabase,
     /// All ones at `part`, so that a state's entries change as one vector.
     mask: [u32; PARTS],
     /// The tile, and each way, as the table knows them.
@@ -81,15 +81,17 @@ impl<W: Word, const PARTS: usize> Databases<W, PARTS> {
         threads: usize,
     ) -> Result<Self, Reason> {
         let tables = Tables::build(puzzle.shape(), partition.tables.clone(), limits, threads)?;
-        let unused = Role { part: 0, table: 0, mask: [0; PARTS], tile: 0, ways: [0; WAYS] };
-        let mut roles = [[unused; VIEWS]; SPAN];
+        let table = tables.database(0).clone();
+        let unused = Role { part: 0, table, mask: [0; PARTS], tile: 0, ways: [0; WAYS] };
+        let mut roles: [[_; VIEWS]; SPAN] = array::from_fn(|_| array::from_fn(|_| unused.clone()));
         for (view, parts) in partition.views.iter().enumerate() {
             for (number, part) in parts.iter().enumerate() {
                 for (place, &tile) in part.tiles.iter().enumerate() {
                     let role = &mut roles[tile][view];
                     (role.part, role.tile) = (number as u8, place as u8);
                     role.mask[number] = u32::MAX;
-                    (role.table, role.ways) = (tables.start(part.table), part.symmetry.ways());
+                    (role.table, role.ways) =
+                        (tables.database(part.table).clone(), part.symmetry.ways());
                 }
             }
         }
@@ -120,7 +122,7 @@ impl<W: Word, const PARTS: usize> Databases<W, PARTS> {
             let entries = &before.entries[view];
             let old = Entry(entries[usize::from(role.part)]);
             let way = role.ways[slide.direction as usize % WAYS];
-            let new = self.tables.after(role.table, old, role.tile, way);
+            let new = self.tables.after(&role.table, old, role.tile, way);
             state.entries[view] = array::from_fn(|i| entries[i] ^ (old.0 ^ new.0) & role.mask[i]);
             state.sums[view] = before.sums[view].wrapping_add_signed(new.rise_from(old));
         }

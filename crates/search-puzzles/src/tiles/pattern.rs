@@ -3,9 +3,16 @@
 //! The other tiles move for free, so a position is an [`Outline`] and an order of the tiles in it.
 //! Its number is the outline's times `ORDERS`, plus the order's.
 
-use std::{collections::BTreeSet, iter, num::NonZero, sync::Mutex, thread};
+use std::{
+    collections::BTreeSet,
+    iter,
+    num::NonZero,
+    sync::{Mutex, OnceLock},
+    thread,
+};
 
-use search_core::{Limits, Meter, Query, Reason, StateSpace, Unit, Verdict};
+use search_core::pattern_database::ParityDatabase;
+use search_core::{Halt, Limits, Meter, Query, Reason, StateSpace, Unit};
 
 use super::{
     Shape,
@@ -62,11 +69,8 @@ pub(super) struct Tables {
     /// Sorted, so that a search finds an outline's number.
     outlines: Vec<Outline>,
     goals: Vec<Outline>,
-    /// One bit a position, so that most stay in the cache: the second lowest of its distance.
-    /// A move changes a distance by exactly one, and that bit tells up from down.
-    bits: Vec<u32>,
-    /// The words of `bits` that each table takes.
-    words: usize,
+    /// One for each goal. With one bit a position, most stay in the cache.
+    databases: Vec<ParityDatabase>,
     _meter: Meter,
 }
 
@@ -93,30 +97,29 @@ impl Tables {
         assert!(outlines.len() * ORDERS <= 1 << 30, "an entry has 30 bits for its position");
         outlines.sort_unstable();
         let most_tiles = sizes.last().copied().unwrap_or(0);
-        let words = (order::count(most_tiles) * outlines.len()).div_ceil(32);
-        let (mut steps, mut bits) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
         meter.reserve(&mut steps, outlines.len())?;
-        meter.reserve(&mut bits, goals.len() * words)?;
-        bits.resize(goals.len() * words, 0);
         let rules = Rules { steps, orders: Orders::new(most_tiles) };
         let mut tables =
-            Self { shape, rules, outlines, goals, bits: Vec::new(), words, _meter: meter };
+            Self { shape, rules, outlines, goals, databases: Vec::new(), _meter: meter };
         for outline in 0..tables.outlines.len() {
             if outline % 1024 == 0 {
                 limits.check()?;
             }
             tables.rules.steps.push(tables.steps_from(tables.outlines[outline]));
         }
-        tables.fill(&mut bits, limits, threads)?;
-        Ok(Self { bits, ..tables })
+        tables.databases = tables.fill_all(limits, threads)?;
+        Ok(tables)
     }
 
-    /// Fills each table's share of `bits`, on up to `threads` threads.
-    fn fill(&self, bits: &mut [u32], limits: &Limits, threads: usize) -> Result<(), Reason> {
-        let unfilled = Mutex::new(bits.chunks_mut(self.words).enumerate());
+    /// The database of each goal, filled on up to `threads` threads.
+    fn fill_all(&self, limits: &Limits, threads: usize) -> Result<Vec<ParityDatabase>, Reason> {
+        let filled = Vec::from_iter(self.goals.iter().map(|_| OnceLock::new()));
+        let unfilled = Mutex::new(self.goals.iter().zip(&filled));
         let work = || {
-            iter::from_fn(|| unfilled.lock().ok()?.next())
-                .try_for_each(|(table, bits)| self.traverse(table, bits, limits))
+            iter::from_fn(|| unfilled.lock().ok()?.next()).try_for_each(|(&goal, place)| {
+                self.fill(goal, limits).map(|all| _ = place.set(all))
+            })
         };
         let threads = NonZero::new(threads).or_else(|| thread::available_parallelism().ok());
         thread::scope(|scope| {
@@ -125,7 +128,8 @@ impl Tables {
                 .collect();
             work()?;
             helpers.into_iter().try_for_each(|helper| helper.join().expect("a traversal ends"))
-        })
+        })?;
+        Ok(filled.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
     fn steps_from(&self, outline: Outline) -> Steps {
@@ -138,23 +142,16 @@ impl Tables {
         steps
     }
 
-    fn traverse(&self, table: usize, bits: &mut [u32], limits: &Limits) -> Result<(), Reason> {
-        let (start, outlines) = (self.first_position(self.goals[table]), self.outlines.len());
-        let mut record = |&position: &u32, distance: u32| {
-            if distance & 2 != 0 {
-                let index = index(position, outlines);
-                bits[index / 32] |= 1 << (index % 32);
-            }
-        };
-        let query = Query::new(&self.rules, start)
-            .dense(order::count(self.goals[table].tiles()) * outlines, move |&position| {
-                index(position, outlines)
-            });
-        let outcome = query.keep_path(false).limits(limits.clone()).bfs().run_observed(&mut record);
-        match outcome.expect("a unit cost is valid").verdict {
-            Verdict::GaveUp(gave_up) => Err(gave_up.reason),
-            Verdict::Found(_) | Verdict::NoPath => Ok(()),
-        }
+    fn fill(&self, goal: Outline, limits: &Limits) -> Result<ParityDatabase, Reason> {
+        let backward = Query::new(&self.rules, self.first_position(goal)).limits(limits.clone());
+        let outlines = self.outlines.len();
+        let count = order::count(goal.tiles()) * outlines;
+        let built =
+            ParityDatabase::build(backward, count, move |&position| index(position, outlines));
+        built.map_err(|halt| match halt {
+            Halt::GaveUp(reason) => reason,
+            invalid => unreachable!("every move costs one, yet {invalid}"),
+        })
     }
 
     fn first_position(&self, outline: Outline) -> u32 {
@@ -162,43 +159,39 @@ impl Tables {
     }
 
     /// The entry in `table` with each tile in its cell of `cells` and the blank in `blank`,
-    /// and its whole distance, which is counted on a walk downhill to the goal.
+    /// and its whole distance.
     pub(super) fn look_up(&self, table: usize, cells: &[usize], blank: usize) -> (Entry, u16) {
         let (outline, mut tiles) = (Outline::new(self.shape, cells, blank), [0; TILES]);
         (0..cells.len()).for_each(|tile| tiles[outline.place(cells[tile])] = tile);
         let order = order::number(&tiles[..cells.len()]) as u32;
         let parity = outline.parity(self.shape) ^ self.goals[table].parity(self.shape);
-        let start = self.start(table);
-        let entry = self.entry(start, self.first_position(outline) + order, parity);
-        let downhill = |&entry: &Entry| {
-            let mut nearer = None;
-            self.rules.successors(&entry.position(), |(), position, Unit| {
-                let next = self.entry(start, position, !entry.0);
-                nearer = nearer.or((next.rise_from(entry) < 0).then_some(next));
-            });
-            nearer
-        };
-        (entry, iter::successors(downhill(&entry), downhill).count() as u16)
+        let (database, position) = (&self.databases[table], self.first_position(outline) + order);
+        let number = |&position: &u32| index(position, self.outlines.len());
+        let distance = database.distance(&self.rules, position, parity == 1, number);
+        (self.entry(database, position, parity == 1), distance as u16)
     }
 
-    /// Where `table` starts among all the tables.
-    pub(super) fn start(&self, table: usize) -> u32 {
-        (table * self.words) as u32
+    pub(super) fn database(&self, table: usize) -> &ParityDatabase {
+        &self.databases[table]
     }
 
-    /// The entry in the table at `start`, once the pattern's `tile` has gone `way`.
+    /// The entry in `database` once the pattern's `tile` has gone `way`.
     #[inline(always)]
-    pub(super) fn after(&self, start: u32, entry: Entry, tile: u8, way: u8) -> Entry {
+    pub(super) fn after(
+        &self,
+        database: &ParityDatabase,
+        entry: Entry,
+        tile: u8,
+        way: u8,
+    ) -> Entry {
         let places = &self.rules.orders.places[entry.position() as usize % ORDERS];
         let slot = usize::from(places[usize::from(tile) % places.len()]) * WAYS + usize::from(way);
-        self.entry(start, self.rules.step(entry.position(), slot), !entry.0)
+        self.entry(database, self.rules.step(entry.position(), slot), entry.0.is_multiple_of(2))
     }
 
     #[inline(always)]
-    fn entry(&self, start: u32, position: u32, parity: u32) -> Entry {
-        let index = index(position, self.outlines.len());
-        let bit = self.bits[start as usize + index / 32] >> (index % 32) & 1;
-        Entry(position << 2 | bit << 1 | parity & 1)
+    fn entry(&self, database: &ParityDatabase, position: u32, is_odd: bool) -> Entry {
+        Entry(position << 2 | database.residue(index(position, self.outlines.len()), is_odd))
     }
 }
 

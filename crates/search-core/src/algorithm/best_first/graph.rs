@@ -49,6 +49,8 @@ pub(crate) struct SearchGraph<P: StateSpace, H, M, O> {
     pub(crate) scratch: M,
     pub(super) order: O,
     max_cost: Option<PathCost<P>>,
+    /// Whether an inexact order holds f to the limit on cost, and not only g.
+    pub(super) prunes_by_f: bool,
     /// How many more successors every table has room for.
     pub(super) room: usize,
     /// The most promising node, with its h.
@@ -75,6 +77,7 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Searc
             scratch,
             order,
             max_cost,
+            prunes_by_f: false,
             room: 0,
             closest: None,
             has_cut: false,
@@ -207,7 +210,11 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Searc
             }
         }
         let key = self.order.key(g, h);
-        let at_least = if O::OPTIMAL { key } else { Some(g) };
+        let at_least = match (O::OPTIMAL, self.prunes_by_f) {
+            (true, _) => key,
+            (false, true) => g.checked_add(h),
+            (false, false) => Some(g),
+        };
         match key.zip(at_least) {
             Some((key, at_least)) if self.max_cost.is_none_or(|max| at_least <= max) => {
                 open.push(key, h, id);

@@ -71,6 +71,6 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
         let ids = ids.take(links[id].1 as usize + 1);
         let mut states: Vec<_> = ids.map(|id| search.states()[id].clone()).collect();
         states.reverse();
-        Some(Path(states))
+        search.problem.path(|| Path(states))
     }
 }
