@@ -11,7 +11,7 @@ use std::{
 use foldhash::fast::FixedState;
 use search_core::{
     Reason,
-    layered::{Parcel, Peers, Seat},
+    layered::{Peers, Seat},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -49,7 +49,7 @@ pub struct Cluster {
 }
 
 /// A cluster whose processes are about to run the same search: pass it to
-/// [`Layered::across`](search_core::layered::Layered::across).
+/// [`Sharded::across`](search_core::layered::Sharded::across).
 pub struct Agreed<'a>(&'a mut Cluster);
 
 impl Cluster {
@@ -141,17 +141,16 @@ impl Cluster {
     }
 }
 
-impl<S: Serialize + DeserializeOwned> Peers<S> for Agreed<'_> {
+impl<T: Serialize + DeserializeOwned> Peers<T> for Agreed<'_> {
     fn seat(&self) -> Seat {
         self.0.seat
     }
 
-    fn send(&mut self, parcels: Vec<Parcel<S>>) {
-        self.0.send(parcels.into_iter().map(|parcel| (parcel.figures, parcel.batches)));
+    fn send(&mut self, parcels: Vec<T>) {
+        self.0.send(parcels.into_iter());
     }
 
-    fn receive(&mut self) -> Result<Vec<Parcel<S>>, Reason> {
-        let contents = self.0.receive().or(Err(Reason::Cancelled))?;
-        Ok(contents.into_iter().map(|(figures, batches)| Parcel { figures, batches }).collect())
+    fn receive(&mut self) -> Result<Vec<T>, Reason> {
+        self.0.receive().or(Err(Reason::Cancelled))
     }
 }

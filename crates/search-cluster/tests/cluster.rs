@@ -8,7 +8,9 @@ use std::{
 };
 
 use search_cluster::{Cluster, Error, Hosts, Settings};
-use search_core::{Limits, Query, Reason, StateSpace, Unit, Verdict};
+use search_core::{
+    Heuristic, Limits, Query, Reason, Search, StateSpace, Unit, Verdict, algorithm::Algorithm,
+};
 
 const SWITCHES: u32 = 17;
 
@@ -222,4 +224,69 @@ fn a_peer_dials_from_its_listed_address_and_is_accepted_from_no_other() {
         panic!("{errors:?}")
     };
     assert_eq!(caller.to_string(), "127.0.0.4");
+}
+
+/// Switch `i` costs `i % 3 + 1` to turn on.
+struct Priced;
+
+impl StateSpace for Priced {
+    type State = u32;
+    type Move = u32;
+    type Cost = u32;
+
+    fn successors(&self, on: &u32, mut emit: impl FnMut(u32, u32, u32)) {
+        (0..SWITCHES).for_each(|switch| emit(switch, on | 1 << switch, switch % 3 + 1));
+    }
+}
+
+const ALL_ON: u32 = (1 << SWITCHES) - 1;
+
+fn priced() -> Query<Priced, impl FnMut(&u32) -> bool + Clone, impl Heuristic<Priced> + Clone> {
+    Query::new(Priced, 0).goal(|&on| on == ALL_ON).heuristic(|on| (ALL_ON ^ on).count_ones())
+}
+
+#[test]
+fn astar_has_the_same_cost_and_shares_its_memory() {
+    let cost: u32 = (0..SWITCHES).map(|switch| switch % 3 + 1).sum();
+    let peaks = [1, 2, 3].map(|processes| {
+        let peaks = on_cluster(processes, |_, cluster| {
+            let outcome =
+                priced().layered_astar().across(cluster.agree(&()).unwrap()).run().unwrap();
+            let moves = outcome.path().unwrap().moves(&Priced);
+            assert_eq!(outcome.cost(), Some(cost));
+            assert_eq!(moves.iter().map(|switch| 1 << switch).sum::<u32>(), ALL_ON);
+            assert_eq!(cluster.bytes_sent() > 100_000, processes > 1);
+            outcome.stats.peak_bytes
+        });
+        peaks.into_iter().max().unwrap()
+    });
+    assert!(peaks[1] < peaks[0] * 3 / 4, "{peaks:?}");
+}
+
+#[test]
+fn all_resume_after_one_ran_out_of_memory() {
+    fn finish<A: Algorithm<Cost = u32>>(
+        mut search: Search<A>,
+        is_short: bool,
+    ) -> (Option<u32>, usize) {
+        for refusals in 0.. {
+            let bytes = if is_short { refusals * 60_000 } else { usize::MAX };
+            search.set_limits(Limits::default().max_memory(bytes));
+            match search.run().unwrap().verdict {
+                Verdict::GaveUp(end) => assert_eq!(end.reason, Reason::Memory),
+                verdict => return (verdict.solution().map(|found| found.cost), refusals),
+            }
+        }
+        unreachable!()
+    }
+    let cost = priced().astar().run().unwrap().cost();
+    let ends = on_cluster(2, |process, cluster| {
+        let astar = priced().layered_astar().across(cluster.agree(&()).unwrap());
+        let astar = finish(astar.search(), process == 1);
+        let bfs = Query::new(Switches, 0).goal(|&on| on == ALL_ON).layered();
+        [astar, finish(bfs.across(cluster.agree(&()).unwrap()).search(), process == 0)]
+    });
+    assert_eq!(ends[0], ends[1]);
+    assert_eq!(ends[0].map(|(cost, _)| cost), [cost, Some(SWITCHES)]);
+    assert!(ends[0].iter().all(|&(_, refusals)| refusals > 10));
 }

@@ -49,8 +49,6 @@ mod observer;
 mod open_list;
 mod outcome;
 pub mod pattern_database;
-#[cfg(feature = "rayon")]
-mod pool;
 mod query;
 mod search;
 mod searcher;
@@ -59,6 +57,7 @@ pub mod solver;
 mod space;
 mod store;
 mod symmetry;
+mod threads;
 
 pub use algorithm::{BoxedSearch, SendSearch};
 pub use analysis::{

@@ -41,7 +41,7 @@ impl<A: Algorithm> fmt::Debug for Search<A> {
 impl<A: Algorithm> Search<A> {
     #[inline]
     pub(crate) fn new(algorithm: A, limits: Limits) -> Self {
-        let mut work = Work { stats: Stats::default(), meter: limits.meter() };
+        let mut work = Work { stats: Stats::default(), meter: limits.meter(), stop: 0 };
         work.meter.adopt(algorithm.inherited_bytes());
         Self { algorithm, work, limits, slice: FIRST_SLICE, invalid: None }
     }
@@ -224,6 +224,7 @@ impl<A: Algorithm> Search<A> {
     ) -> Advanced<A> {
         let pause = self.work.stats.expanded.saturating_add(expansions);
         let limit = self.limits.expansions.unwrap_or(u64::MAX);
+        self.work.stop = pause.min(limit);
         let mut clock = (O::WANTS_PROGRESS || self.limits.can_interrupt()).then(Instant::now);
         loop {
             // An interrupted search still gets an empty slice, in which it may find that it is over.

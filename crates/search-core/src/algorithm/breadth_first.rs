@@ -174,7 +174,7 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
     fn expand_to_batch(
         &mut self,
         stop: usize,
-        Work { stats, meter }: &mut Work,
+        Work { stats, meter, .. }: &mut Work,
         observer: &mut impl Observer<P::State, u32>,
     ) -> Result<(), Reason> {
         let Searcher { store, states, .. } = self.scratch.searcher();

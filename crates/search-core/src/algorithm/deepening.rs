@@ -27,7 +27,8 @@ use transpositions::TranspositionTable;
 
 use super::{Advanced, Algorithm, Halt, Work};
 use crate::{
-    Goal, Heuristic, Observer, Path, PathCost, Reason, Search, StateSpace, Verdict, query::Problem,
+    Goal, Heuristic, Observer, Path, PathCost, Reason, Search, Solution, StateSpace, Verdict,
+    query::Problem,
 };
 
 /// IDA*, alone or with helper threads `T`. See [`Query::idastar`](crate::Query::idastar).
@@ -75,7 +76,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> Helpers<P, G, H> for () 
     ) -> Result<bool, Halt> {
         let expansions = until.saturating_sub(stats.expanded);
         if dfs.run(space, iteration.bound, expansions, stats, meter, on_expansion)? {
-            dfs.report_goal(iteration);
+            dfs.report_goal(space, iteration);
         }
         Ok(dfs.is_idle())
     }
@@ -139,6 +140,10 @@ where
         self.problem.path(|| Path(states.to_vec()))
     }
 
+    fn best_known(&self) -> Option<&Solution<P::State, PathCost<P>>> {
+        self.iteration.best.as_ref()
+    }
+
     fn inherited_bytes(&self) -> usize {
         0
     }
@@ -175,11 +180,8 @@ where
                 return Ok(None);
             }
         }
-        match iteration.solution() {
-            Some(mut solution) => {
-                solution.path.iter_mut().for_each(|path| problem.space.unfold(&mut path.0));
-                Ok(Some(Verdict::Found(solution)))
-            }
+        match iteration.best.clone() {
+            Some(best) => Ok(Some(Verdict::Found(Solution { optimal: true, ..best }))),
             None if dfs.cutoff.overflowed => Err(Reason::CostOverflow.into()),
             None => Ok(Some(Verdict::NoPath)),
         }

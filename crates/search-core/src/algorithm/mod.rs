@@ -81,6 +81,9 @@ mod sealed {
     pub struct Work {
         pub(crate) stats: Stats,
         pub(crate) meter: Meter,
+        /// The count of expansions that must not be passed. A loop that works in rounds may run
+        /// past the end of its slice as far as this.
+        pub(crate) stop: u64,
     }
 
     /// What makes the best-first loop one algorithm and not another.

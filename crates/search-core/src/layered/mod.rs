@@ -1,82 +1,190 @@
-//! Breadth-first search a layer at a time, on one thread, on many, or on many machines.
+//! Best-first search by shards: on one thread, on many, or on many machines.
 //!
-//! [`Query::layered`] makes one. Its states are dealt by hash to *shards*. In each *round* every
-//! shard absorbs the batches that it was sent, and expands some of its states into a batch for each
-//! shard. Threads and [`Peers`] only carry the batches. A search is a single shard until a layer
-//! is wide, so a small one starts no thread and sends no state.
+//! States are dealt by hash to *shards*, each with tables of its own, so nothing is locked. In each
+//! *round* every shard absorbs the batches that it was sent, and expands some of its best states
+//! into one batch for each shard. Threads and [`Peers`] only carry the batches. A *layer* is the
+//! states of one f = g + h. This is hash-distributed A* (HDA*), run in synchronous rounds.
+//!
+//! [`Query::layered_astar`] is the general case. [`Query::layered`] is breadth-first search, where
+//! a layer is a depth, so that a shard needs no open list and stores nothing but its states.
+//!
+//! A search is a single shard until its frontier is wide, so a small one starts no thread and sends
+//! no state.
 
-mod peers;
+mod astar;
+mod bfs;
+mod exchange;
+mod pace;
+mod report;
+mod rounds;
 mod shard;
-mod sweep;
-mod tally;
-#[cfg(feature = "rayon")]
-mod threads;
+mod trace;
 
 use std::ops::ControlFlow;
 
-pub use peers::{Parcel, Peers, Seat};
-use shard::{Shard, Step};
-use sweep::Sweep;
+pub use astar::AStarShard;
+pub use bfs::BfsShard;
+pub use exchange::{Parcel, Peers, Seat};
+use rounds::{OnLayer, Rounds};
+pub use shard::Shard;
+use shard::{CostOf, Orders, Slot, StateOf};
 
 use crate::{
-    Blind, GaveUp, Goal, Limits, NoGoal, Outcome, Path, Progress, Query, Reason, Solution,
-    StateSpace, Stats, Unit, Verdict, query::Problem,
+    Blind, BoxedSearch, Goal, Heuristic, InvalidCost, Limits, NoGoal, Observer, Outcome, PathCost,
+    Progress, Query, Reason, Search, StateSpace, Stats, Unit, Verdict, query::Problem,
 };
 
 /// Makes every shard take a step, on the given number of threads. It hides the `Send` and `Sync`
 /// bounds, which a search on one thread does not need.
-type Spread<'a, P, G> =
-    Box<dyn FnMut(usize, &P, &mut [Shard<<P as StateSpace>::State, G>], &Step) + 'a>;
-type Watcher<'a> = Box<dyn FnMut(&Progress<u32>) + 'a>;
+type Spread<'a, K> =
+    Box<dyn FnMut(usize, &<K as Shard>::Space, &mut [Slot<K>], &Orders<CostOf<K>>) + 'a>;
+type Ended<K> = Result<Outcome<StateOf<K>, CostOf<K>>, InvalidCost>;
+type OnProgress<'a, C> = Box<dyn FnMut(&Progress<C>) + 'a>;
 
-/// A breadth-first search that can count layers, and use threads and other machines.
+/// A search by shards of kind `K`, which can use threads and other machines.
 ///
-/// Its costs and counts do not depend on either. It cannot be resumed, and when it gives up it
-/// names no closest state.
+/// Its costs and counts do not depend on either. When it gives up it names no closest state.
 #[must_use = "a search does nothing until it is run"]
-pub struct Layered<'a, P: StateSpace, G = NoGoal> {
-    problem: Problem<P>,
-    goal: G,
+pub struct Sharded<'a, K: Shard> {
+    problem: Problem<K::Space>,
+    shard: K,
     limits: Limits,
-    reversible: bool,
-    /// Zero for as many as there are cores.
+    /// What is wrong with the query.
+    error: Option<InvalidCost>,
+    /// Zero for one for each core.
     threads: usize,
-    spread: Option<Spread<'a, P, G>>,
-    peers: Option<Box<dyn Peers<P::State> + 'a>>,
-    watcher: Option<Watcher<'a>>,
+    spread: Option<Spread<'a, K>>,
+    peers: Option<Box<dyn Peers<Parcel<K>> + 'a>>,
+    on_progress: Option<OnProgress<'a, CostOf<K>>>,
 }
 
-impl<P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Query<P, G, Blind> {
-    /// Breadth-first search a layer at a time: see [`Layered`].
-    pub fn layered<'a>(self) -> Layered<'a, P, G> {
-        Layered {
-            problem: self.problem,
-            goal: self.goal,
-            limits: self.limits,
-            reversible: false,
+/// Breadth-first search by shards. [`Query::layered`] makes one.
+pub type Layered<'a, P, G = NoGoal, H = Blind> = Sharded<'a, BfsShard<P, G, H>>;
+
+/// A* by shards. [`Query::layered_astar`] makes one.
+pub type LayeredAStar<'a, P, G, H> = Sharded<'a, AStarShard<P, G, H>>;
+
+impl<P: StateSpace, G: Goal<P::State> + Clone, H: Heuristic<P> + Clone> Query<P, G, H> {
+    /// Breadth-first search that can count layers, and use threads and other machines. Of the
+    /// heuristic it uses only dominance, among the states of each shard.
+    pub fn layered<'a>(self) -> Layered<'a, P, G, H>
+    where
+        P: StateSpace<Cost = Unit>,
+    {
+        let shard = BfsShard::new(self.goal, self.heuristic, self.problem.keep_path);
+        Sharded::new(self.problem, shard, self.limits)
+    }
+
+    /// A* that can use threads and other machines. With no heuristic it is Dijkstra's algorithm.
+    /// Each shard has a clone of the goal and of the heuristic.
+    pub fn layered_astar<'a>(self) -> LayeredAStar<'a, P, G, H> {
+        let error = self.missing_goal();
+        let shard = AStarShard::new(self.goal, self.heuristic);
+        Sharded { error, ..Sharded::new(self.problem, shard, self.limits) }
+    }
+}
+
+impl<'a, K: Shard> Sharded<'a, K> {
+    fn new(problem: Problem<K::Space>, shard: K, limits: Limits) -> Self {
+        Self {
+            problem,
+            shard,
+            limits,
+            error: None,
             threads: 1,
             spread: None,
             peers: None,
-            watcher: None,
+            on_progress: None,
         }
     }
-}
 
-impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Layered<'a, P, G> {
-    /// Says whether every move can be undone by one move. If so, a search that keeps no path drops
-    /// all but its last layers. If that is untrue, it counts states again and may never end.
-    pub fn reversible(self, reversible: bool) -> Self {
-        Self { reversible, ..self }
+    /// Works on `threads` threads, or with 0 on one for each core. They start only once the
+    /// frontier is wide. Among [`Peers`], their number holds instead. Searches that run at the same
+    /// time on the same number of threads share them.
+    ///
+    /// ```
+    /// use search_core::{Query, StateSpace, Unit};
+    ///
+    /// struct Switches;
+    /// impl StateSpace for Switches {
+    ///     type State = u32;
+    ///     type Move = u32;
+    ///     type Cost = Unit;
+    ///     fn successors(&self, on: &u32, mut emit: impl FnMut(u32, u32, Unit)) {
+    ///         (0..18).for_each(|switch| emit(switch, on ^ 1 << switch, Unit));
+    ///     }
+    /// }
+    ///
+    /// let query = || Query::new(Switches, 0).goal(|on| on.count_ones() == 18);
+    /// assert_eq!(query().layered().threads(0).run().cost(), Some(18));
+    ///
+    /// let guided = query().heuristic(|on| (18 - on.count_ones()) / 2);
+    /// assert_eq!(guided.layered_astar().threads(0).run()?.cost(), Some(18));
+    /// # Ok::<(), search_core::InvalidCost>(())
+    /// ```
+    #[cfg(feature = "rayon")]
+    pub fn threads(self, threads: usize) -> Self
+    where
+        K: Shard<Space: Sync, Label: Send> + Send,
+        StateOf<K>: Send,
+        CostOf<K>: Send + Sync,
+    {
+        let mut pool = None;
+        let spread = move |threads, space: &K::Space, slots: &mut [Slot<K>], orders: &Orders<_>| {
+            let pool = pool.get_or_insert_with(|| crate::threads::Pool::shared(threads));
+            pool.for_each(slots, |slot| slot.step(space, orders));
+        };
+        Self { threads, spread: Some(Box::new(spread)), ..self }
     }
 
-    /// Shares the search with `peers`, each of which must run the same one. All get the result.
-    pub fn across(self, peers: impl Peers<P::State> + 'a) -> Self {
+    /// Shares the search with `peers`, each of which must run the same one, with the same calls and
+    /// the same limit on expansions. All get the result.
+    pub fn across(self, peers: impl Peers<Parcel<K>> + 'a) -> Self {
         Self { peers: Some(Box::new(peers)), ..self }
     }
 
-    /// Calls `watcher` every few thousand expansions, on the calling thread.
-    pub fn on_progress(self, watcher: impl FnMut(&Progress<u32>) + 'a) -> Self {
-        Self { watcher: Some(Box::new(watcher)), ..self }
+    /// Has `run` or `count` call `on_progress` between rounds, on the calling thread.
+    pub fn on_progress(self, on_progress: impl FnMut(&Progress<CostOf<K>>) + 'a) -> Self {
+        Self { on_progress: Some(Box::new(on_progress)), ..self }
+    }
+
+    /// The same as a [`Search`], which can pause, take new limits and resume. An observer sees its
+    /// progress, and none of its expansions.
+    pub fn search(self) -> BoxedSearch<'a, StateOf<K>, CostOf<K>>
+    where
+        K: 'a,
+    {
+        self.search_with(None)
+    }
+
+    fn search_with(self, on_layer: OnLayer<'a, K>) -> BoxedSearch<'a, StateOf<K>, CostOf<K>>
+    where
+        K: 'a,
+    {
+        let (limits, error) = (self.limits.clone(), self.error);
+        Search::new(Rounds::new(self, on_layer), limits).failing(error).boxed()
+    }
+
+    fn run_with(mut self, on_layer: OnLayer<'a, K>) -> Ended<K>
+    where
+        K: 'a,
+    {
+        let mut observer = Watcher(self.on_progress.take());
+        self.search_with(on_layer).run_observed(&mut observer)
+    }
+}
+
+impl<P, G, H> Layered<'_, P, G, H>
+where
+    P: StateSpace<Cost = Unit>,
+    G: Goal<P::State> + Clone,
+    H: Heuristic<P> + Clone,
+{
+    /// Says whether every move can be undone by one move. If so, a search that keeps no path drops
+    /// all but its last layers. If that is untrue, it counts states again and may never end.
+    pub fn reversible(mut self, reversible: bool) -> Self {
+        self.shard.is_reversible = reversible;
+        self
     }
 
     /// Finds a shortest path to a goal.
@@ -88,22 +196,7 @@ impl<'a, P: StateSpace<Cost = Unit>, G: Goal<P::State> + Clone> Layered<'a, P, G
     /// assert_eq!(**query.layered().run().path().unwrap(), [1, 2, 4, 5, 10]);
     /// ```
     pub fn run(self) -> Outcome<P::State, u32> {
-        let mut sweep = Sweep::new(self);
-        let verdict = match sweep.run(|_, _| ControlFlow::Continue(())) {
-            Ok(Some(path)) => Verdict::Found(Solution {
-                cost: sweep.depth(),
-                optimal: true,
-                path: (!path.is_empty()).then_some(Path(path)),
-            }),
-            Ok(None) => Verdict::NoPath,
-            Err(reason) => Verdict::GaveUp(GaveUp {
-                reason,
-                lower_bound: sweep.depth(),
-                closest: None,
-                best_known: None,
-            }),
-        };
-        Outcome { verdict, stats: sweep.stats() }
+        self.run_with(None).expect("a unit cost is valid")
     }
 }
 
@@ -128,12 +221,35 @@ impl<P: StateSpace<Cost = Unit>> Layered<'_, P> {
     /// # Errors
     /// The limit that was reached, or [`Reason::Cancelled`] if `each` broke off. The layers that
     /// `each` saw are whole even so.
-    pub fn count(mut self, each: impl FnMut(u32, u64) -> ControlFlow<()>) -> Result<Stats, Reason> {
-        self.problem.keep_path = false;
-        let mut sweep = Sweep::new(self);
-        match sweep.run(each) {
-            Ok(_) | Err(Reason::Cost) => Ok(sweep.stats()),
-            Err(reason) => Err(reason),
+    pub fn count(
+        mut self,
+        mut each: impl FnMut(u32, u64) -> ControlFlow<()>,
+    ) -> Result<Stats, Reason> {
+        self.shard.keeps_path = false;
+        let outcome = self.run_with(Some(&mut |f, states| each(f - 1, states)));
+        match outcome.expect("a unit cost is valid") {
+            Outcome { verdict: Verdict::GaveUp(end), .. } if end.reason != Reason::Cost => {
+                Err(end.reason)
+            }
+            Outcome { stats, .. } => Ok(stats),
         }
+    }
+}
+
+impl<P: StateSpace, G: Goal<P::State> + Clone, H: Heuristic<P> + Clone> LayeredAStar<'_, P, G, H> {
+    /// Finds a shortest path to a goal, if the heuristic is admissible. It need not be consistent.
+    ///
+    /// # Errors
+    /// If the search meets a negative or NaN cost.
+    pub fn run(self) -> Result<Outcome<P::State, PathCost<P>>, InvalidCost> {
+        self.run_with(None)
+    }
+}
+
+struct Watcher<'a, C>(Option<OnProgress<'a, C>>);
+
+impl<S, C> Observer<S, C> for Watcher<'_, C> {
+    fn progress(&mut self, progress: &Progress<C>) {
+        self.0.iter_mut().for_each(|on_progress| on_progress(progress));
     }
 }

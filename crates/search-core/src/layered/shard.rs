@@ -1,336 +1,217 @@
-//! One part of a search's states, and the two things that it does: absorb and expand.
+//! What every kind of shard has in common: its batches, and the order of its work in a round.
 
 use std::{
+    borrow::Borrow,
     hash::{BuildHasher, Hash},
     mem::take,
-    ops::Range,
 };
 
 use foldhash::fast::FixedState;
 
-use super::tally::Tally;
-use crate::{
-    Goal, Hashed, Limits, Meter, Reason, StateSpace,
-    hardware::prefetch,
-    memory::bytes_of,
-    store::{Id, Store},
-};
+use super::{report::Report, trace::Link};
+use crate::{Halt, Hashed, Meter, PathCost, Reason, StateSpace, hardware::prefetch, store::Store};
 
-/// Lookups that overlap.
-const LOOKAHEAD: usize = 256;
-/// Overlapping does not pay for fewer lookups than this, nor in a whole search this small.
-const SHORTEST_BATCH: usize = 8;
-const CACHED_STATES: usize = 1 << 14;
-/// Expansions between looks at the clock and the cancel flag.
-const PATIENCE: usize = 64;
+/// The lookups whose cache misses overlap.
+pub(super) const LOOKAHEAD: usize = 256;
+/// The expansions between two looks at the clock and the cancel flag.
+pub(super) const CHECK_EVERY: usize = 64;
 
-/// Which of `shards` holds `state`. The seed is not the store's, whose table would fill unevenly.
+pub(super) type StateOf<K> = <<K as Shard>::Space as StateSpace>::State;
+pub(super) type CostOf<K> = PathCost<<K as Shard>::Space>;
+/// States on their way to the shard that owns them.
+pub(super) type Batch<K> = Vec<(StateOf<K>, <K as Shard>::Label)>;
+
+/// One part of a search's states: [`BfsShard`](super::BfsShard) or
+/// [`AStarShard`](super::AStarShard).
+pub trait Shard: Sized {
+    /// The space searched.
+    type Space: StateSpace;
+    /// What travels with a state.
+    type Label: Copy;
+
+    /// The label of a start.
+    #[doc(hidden)]
+    const START: Self::Label;
+    /// Whether each layer is expanded whole before the next, so that a round is never wasted work.
+    #[doc(hidden)]
+    const IS_BREADTH_FIRST: bool;
+
+    /// The number of states held.
+    #[doc(hidden)]
+    fn stored(&self) -> usize;
+
+    /// Gets ready to absorb.
+    #[doc(hidden)]
+    fn begin(&mut self, orders: &Orders<CostOf<Self>>, meter: &mut Meter) -> Result<(), Reason>;
+
+    /// Empties `batch`, which came from shard `source`. After a limit, it is unchanged.
+    #[doc(hidden)]
+    fn absorb(
+        &mut self,
+        space: &Self::Space,
+        source: usize,
+        batch: &mut Batch<Self>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt>;
+
+    /// Reports on the open states.
+    #[doc(hidden)]
+    fn survey(&mut self, report: &mut Report<CostOf<Self>>);
+
+    /// Expands at most `quota` states, and deals their successors to `batches`.
+    #[doc(hidden)]
+    fn expand(
+        &mut self,
+        space: &Self::Space,
+        orders: &Orders<CostOf<Self>>,
+        quota: u64,
+        batches: &mut [Batch<Self>],
+        report: &mut Report<CostOf<Self>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt>;
+
+    /// An empty shard with the same settings, to be number `index`, and one of `local` here.
+    #[doc(hidden)]
+    fn part(&self, index: usize, local: usize) -> Self;
+
+    /// Copies each state to the one of `parts` that owns it, if that is in this process.
+    #[doc(hidden)]
+    fn deal(&self, space: &Self::Space, parts: &mut [Slot<Self>]) -> Result<(), Halt>;
+
+    /// The cheapest goal that it has reached, with the cost.
+    #[doc(hidden)]
+    fn solution(&self) -> Option<(CostOf<Self>, Link<StateOf<Self>>)>;
+
+    /// The parent of `child`, if it is here. It lies `steps` before the goal.
+    #[doc(hidden)]
+    fn parent(
+        &self,
+        space: &Self::Space,
+        child: &Link<StateOf<Self>>,
+        steps: usize,
+    ) -> Option<Link<StateOf<Self>>>;
+}
+
+/// The orders for a round, the same for every shard of a process.
+pub struct Orders<C> {
+    /// The f of the current layer.
+    pub(super) layer: C,
+    /// No state is expanded whose f exceeds `max_f`, or reaches the cost of the best `solution`.
+    pub(super) max_f: Option<C>,
+    pub(super) solution: Option<C>,
+    /// The most states that all shards together may expand.
+    pub(super) expansions: u64,
+    /// A shard stops expanding once it has this many successors.
+    pub(super) successors: u64,
+    /// The most states that any shard of this process can have once it has absorbed its batches.
+    pub(super) most_stored: usize,
+    /// Rotates which shards get the odd ones of the `expansions`.
+    pub(super) round: u64,
+    /// What keeps this process from working.
+    pub(super) halt: Option<Halt>,
+}
+
+/// A shard with its batches and its accounts. The alignment keeps threads off each other's lines.
+#[repr(align(128))]
+pub struct Slot<K: Shard> {
+    pub(super) shard: K,
+    /// Its number among the shards of all processes.
+    pub(super) index: usize,
+    /// One for each shard: after a step what goes to it, and before one what came from it.
+    pub(super) batches: Vec<Batch<K>>,
+    /// The batches that a limit kept it from absorbing, with their sources.
+    backlog: Vec<(usize, Batch<K>)>,
+    pub(super) meter: Meter,
+    /// Of the last step.
+    pub(super) report: Report<CostOf<K>>,
+}
+
+impl<K: Shard> Slot<K> {
+    pub(super) fn new(shard: K, index: usize, shards: usize, meter: Meter) -> Self {
+        let (batches, backlog) = (vec![Vec::new(); shards], Vec::new());
+        Self { shard, index, batches, backlog, meter, report: Report::EMPTY }
+    }
+
+    /// Takes a `batch` from shard `source`, of another process.
+    pub(super) fn deliver(&mut self, source: usize, batch: Batch<K>) {
+        self.postpone(source);
+        self.batches[source] = batch;
+    }
+
+    /// Absorbs the batches, then fills them again by expanding. A halt loses nothing.
+    pub(super) fn step(&mut self, space: &<K as Shard>::Space, orders: &Orders<CostOf<K>>) {
+        self.report = Report::EMPTY;
+        self.report.halt = self.work(space, orders).err();
+        self.report.solution = self.shard.solution().map(|(cost, _)| cost);
+    }
+
+    fn work(&mut self, space: &K::Space, orders: &Orders<CostOf<K>>) -> Result<(), Halt> {
+        let ready = self.shard.begin(orders, &mut self.meter).map_err(Halt::from);
+        let absorbed = orders.halt.map_or(ready, Err).and_then(|()| self.absorb(space));
+        if absorbed.is_err() {
+            (0..self.batches.len()).for_each(|source| self.postpone(source));
+            return absorbed;
+        }
+        let Self { shard, batches, report, meter, .. } = self;
+        let shards = batches.len() as u64;
+        if shards == 1 {
+            // A single shard has all successors at once, so its report need not lag a round.
+            shard.expand(space, orders, orders.expansions, batches, report, meter)?;
+            shard.absorb(space, 0, &mut batches[0], meter)?;
+            shard.survey(report);
+            return Ok(());
+        }
+        shard.survey(report);
+        let gets_odd_one = (self.index as u64 + orders.round) % shards < orders.expansions % shards;
+        let quota = orders.expansions / shards + u64::from(gets_odd_one);
+        shard.expand(space, orders, quota, batches, report, meter)
+    }
+
+    fn absorb(&mut self, space: &K::Space) -> Result<(), Halt> {
+        while let Some((source, batch)) = self.backlog.last_mut() {
+            self.shard.absorb(space, *source, batch, &mut self.meter)?;
+            self.backlog.pop();
+        }
+        let mut full = self.batches.iter_mut().enumerate().filter(|(_, batch)| !batch.is_empty());
+        full.try_for_each(|(source, batch)| {
+            self.shard.absorb(space, source, batch, &mut self.meter)
+        })
+    }
+
+    fn postpone(&mut self, source: usize) {
+        if !self.batches[source].is_empty() {
+            self.backlog.push((source, take(&mut self.batches[source])));
+        }
+    }
+}
+
+/// Which of `shards` owns `state`. The seed is fixed, so that all processes agree, and is not a
+/// store's, whose table would fill unevenly.
 #[inline(always)]
-fn owner<S: Hash>(state: &S, shards: usize) -> usize {
+pub(super) fn owner<S: Hash>(state: &S, shards: usize) -> usize {
+    if shards == 1 {
+        return 0;
+    }
     let hash = FixedState::with_seed(0x2545_f491_4f6c_dd1d).hash_one(state);
     (((hash.wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) * shards as u64) >> 32) as usize
 }
 
-/// The orders for a round, the same for every shard.
-pub(super) struct Step<'a> {
-    pub(super) limits: &'a Limits,
-    /// A shard stops expanding once it has this many successors.
-    pub(super) successors: u64,
-    /// The most states that all shards together may expand.
-    pub(super) allowance: u64,
-    /// Rotates which shards get the odd ones of the allowance.
-    pub(super) round: u64,
-}
-
-/// What a shard holds on to.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Keep {
-    LastLayers,
-    States,
-    Paths,
-}
-
-/// Where to look for a state's parent: in this shard, from this id on. States keep no parents.
-#[derive(Clone, Copy)]
-pub(super) struct Origin {
-    pub(super) shard: u32,
-    pub(super) first_parent: Id,
-}
-
-/// The states whose hash falls to it, in layers. The alignment keeps threads off each other's lines.
-#[repr(align(128))]
-pub(super) struct Shard<S, G> {
-    /// Its number among the shards of all processes.
-    index: usize,
-    keep: Keep,
-    goal: G,
-    states: Vec<S>,
-    store: Hashed<S>,
-    meter: Meter,
-    /// The bytes that the states own on the heap.
-    owned_bytes: usize,
-    /// Where each finished layer ends; without paths, only the last three.
-    ends: Vec<Id>,
-    /// The states that the last round expanded. The next follow them.
-    expanded: Range<usize>,
-    /// The origin of each run of states, with the run's first id.
-    origins: Vec<(Id, Origin)>,
-    /// One for each shard: after a step what goes to it, and before one what came from it.
-    pub(super) batches: Vec<Vec<S>>,
-    /// A goal that it generated.
-    pub(super) found: Option<(S, Origin)>,
-    /// Its report of the last step.
-    pub(super) tally: Tally,
-}
-
-impl<S: Clone + Eq + Hash, G: Goal<S>> Shard<S, G> {
-    /// Shard `index` of `shards`, of which `parts` are in this process.
-    pub(super) fn new(
-        (index, shards, parts): (usize, usize, usize),
-        keep: Keep,
-        goal: G,
-        meter: Meter,
-    ) -> Self {
-        Self {
-            index,
-            keep,
-            goal,
-            states: Vec::new(),
-            store: Hashed::part_of(parts),
-            meter,
-            owned_bytes: 0,
-            ends: Vec::new(),
-            expanded: 0..0,
-            origins: Vec::new(),
-            batches: vec![Vec::new(); shards],
-            found: None,
-            tally: Tally::default(),
-        }
+/// Locates the first states of `batch`, and starts the two loads that looking up each will need: its
+/// place in the table and, for a known state, its copy in the arena.
+#[inline]
+pub(super) fn locate_ahead<'p, S: Eq + Hash, L>(
+    store: &Hashed<S>,
+    arena: &[impl Borrow<S>],
+    batch: &[(S, L)],
+    places: &'p mut [u64; LOOKAHEAD],
+) -> &'p [u64] {
+    let places = &mut places[..batch.len().min(LOOKAHEAD)];
+    for (place, (state, _)) in places.iter_mut().zip(batch) {
+        *place = store.locate(state);
+        store.prefetch(*place);
     }
-
-    /// Absorbs the batches, then fills them again by expanding.
-    pub(super) fn step<P: StateSpace<State = S>>(&mut self, space: &P, step: &Step) {
-        self.tally = Tally::default();
-        let done = self.take_in(space).and_then(|()| self.expand(space, step));
-        self.tally.found = self.found.is_some();
-        // A lone shard has all of a layer's successors as soon as it has expanded the layer.
-        let may_finish = self.batches.len() == 1 && self.tally.expanded == self.tally.waiting;
-        let finish =
-            |()| if may_finish && !self.tally.found { self.take_in(space) } else { Ok(()) };
-        self.tally.halt = done.and_then(finish).err();
+    for id in places.iter().filter_map(|&place| store.guess(place)) {
+        prefetch(arena, id as usize);
     }
-
-    /// Absorbs the batches, and reports where the layers stand.
-    fn take_in<P: StateSpace<State = S>>(&mut self, space: &P) -> Result<(), Reason> {
-        let done = self.absorb(space, self.keep == Keep::Paths);
-        self.tally.waiting = (self.layer_end() - self.expanded.end) as u64;
-        self.tally.fresh = (self.len() - self.layer_end()) as u64;
-        done
-    }
-
-    /// Adds the new states of the batches to the open layer.
-    fn absorb<P: StateSpace<State = S>>(&mut self, space: &P, trace: bool) -> Result<(), Reason> {
-        for source in 0..self.batches.len() {
-            if self.batches[source].is_empty() {
-                continue;
-            }
-            let mut batch = take(&mut self.batches[source]);
-            self.make_room(space, batch.len())?;
-            let first = self.len();
-            self.insert(&mut batch);
-            self.batches[source] = batch;
-            if let bytes @ 1.. = self.heap_bytes(space, first..self.len()) {
-                self.meter.charge(bytes)?;
-                self.owned_bytes += bytes;
-            }
-            if trace && self.len() > first {
-                let first_parent = if source == self.index { self.expanded.start as Id } else { 0 };
-                self.meter.reserve(&mut self.origins, 1)?;
-                self.origins.push((first as Id, Origin { shard: source as u32, first_parent }));
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn insert(&mut self, batch: &mut Vec<S>) {
-        if self.states.len() * self.batches.len() >= CACHED_STATES && batch.len() >= SHORTEST_BATCH
-        {
-            return self.insert_overlapped(batch);
-        }
-        for state in batch.drain(..) {
-            if self.store.mark(&self.states, self.store.locate(&state), &state) {
-                self.states.push(state);
-            }
-        }
-    }
-
-    /// Takes three passes, so that misses of the cache overlap: one on the table, and for a known
-    /// state one on its copy.
-    fn insert_overlapped(&mut self, batch: &mut Vec<S>) {
-        let mut places = [0; LOOKAHEAD];
-        let mut states = batch.drain(..);
-        while !states.as_slice().is_empty() {
-            let places = &mut places[..states.len().min(LOOKAHEAD)];
-            for (place, state) in places.iter_mut().zip(states.as_slice()) {
-                *place = self.store.locate(state);
-                self.store.prefetch(*place);
-            }
-            for id in places.iter().filter_map(|&place| self.store.guess(place)) {
-                prefetch(&self.states, id as usize);
-            }
-            for (&place, state) in places.iter().zip(&mut states) {
-                if self.store.mark(&self.states, place, &state) {
-                    self.states.push(state);
-                }
-            }
-        }
-    }
-
-    /// A full table has to be rebuilt, which is the moment to drop old layers for nothing.
-    #[inline]
-    fn make_room<P: StateSpace<State = S>>(
-        &mut self,
-        space: &P,
-        mut additional: usize,
-    ) -> Result<(), Reason> {
-        if self.keep == Keep::LastLayers
-            && self.store.room() < self.len() + additional
-            && let [stale @ (1..), _, _] = self.ends[..]
-        {
-            let freed = self.heap_bytes(space, 0..stale as usize).min(self.owned_bytes);
-            self.meter.release(freed);
-            self.owned_bytes -= freed;
-            self.states.drain(..stale as usize);
-            self.store.discard(stale as usize);
-            self.ends.iter_mut().for_each(|end| *end -= stale);
-            let cursor = self.expanded.end - stale as usize;
-            self.expanded = cursor..cursor;
-            // Otherwise a table that stays nearly full would be rebuilt over and over.
-            additional = additional.max(self.len() / 4);
-        }
-        let index = |states: &[S], meter: &mut _| self.store.reserve(states, additional, meter);
-        self.meter.reserve_indexed(&mut self.states, additional, index).map(drop)
-    }
-
-    /// Deals the successors of the next few waiting states to the batches.
-    fn expand<P: StateSpace<State = S>>(&mut self, space: &P, step: &Step) -> Result<(), Reason> {
-        let shards = self.batches.len();
-        let allowed = if shards == 1 {
-            step.allowance
-        } else {
-            let (shards, turn) = (shards as u64, self.index as u64 + step.round);
-            step.allowance / shards + u64::from(turn % shards < step.allowance % shards)
-        };
-        let first = self.expanded.end;
-        let parents = &self.states[first..][..self.tally.waiting.min(allowed) as usize];
-        let (batches, goal) = (&mut self.batches[..], &mut self.goal);
-        let (mut next, mut generated, mut stopped) = (first, 0, Ok(()));
-        for parent in parents {
-            if next % PATIENCE == 0 {
-                stopped = step.limits.check();
-            }
-            if stopped.is_err() || generated >= step.successors || self.found.is_some() {
-                break;
-            }
-            space.successors(
-                parent,
-                #[inline(always)]
-                |_, child, _| {
-                    generated += 1;
-                    if goal.is_goal(&child) && self.found.is_none() {
-                        let origin = Origin { shard: self.index as u32, first_parent: next as Id };
-                        self.found = Some((child, origin));
-                    } else {
-                        batches[if shards == 1 { 0 } else { owner(&child, shards) }].push(child);
-                    }
-                },
-            );
-            next += 1;
-        }
-        self.expanded = first..next;
-        self.tally.expanded = self.expanded.len() as u64;
-        self.tally.generated = generated;
-        stopped
-    }
-
-    /// Closes the open layer, whose states then wait for expansion.
-    pub(super) fn close_layer(&mut self) -> Result<(), Reason> {
-        self.expanded = self.layer_end()..self.layer_end();
-        if self.keep != Keep::Paths && self.ends.len() == 3 {
-            self.ends.remove(0);
-        }
-        self.meter.reserve(&mut self.ends, 1)?;
-        self.ends.push(self.len() as Id);
-        Ok(())
-    }
-
-    /// Copies each state to the one of `parts` that owns it, if that is in this process.
-    pub(super) fn split<P: StateSpace<State = S>>(
-        &self,
-        space: &P,
-        parts: &mut [Self],
-    ) -> Result<(), Reason> {
-        let (first, shards) = (parts[0].index, parts[0].batches.len());
-        let mut start = 0;
-        for &end in &self.ends {
-            for states in self.states[start..end as usize].chunks(1 << 14) {
-                for state in states {
-                    if let Some(part) = parts.get_mut(owner(state, shards).wrapping_sub(first)) {
-                        part.batches[0].push(state.clone());
-                    }
-                }
-                parts.iter_mut().try_for_each(|part| part.absorb(space, false))?;
-            }
-            parts.iter_mut().try_for_each(Self::close_layer)?;
-            start = end as usize;
-        }
-        Ok(())
-    }
-
-    /// A state at `depth` that leads to `child`, with its own origin if that is known.
-    pub(super) fn parent_of<P: StateSpace<State = S>>(
-        &self,
-        space: &P,
-        (child, origin): &(S, Option<Origin>),
-        depth: usize,
-    ) -> Option<(S, Option<Origin>)> {
-        let mut first = depth.checked_sub(1).map_or(0, |before| self.ends[before]);
-        match origin {
-            Some(origin) if origin.shard as usize != self.index => return None,
-            Some(origin) => first = first.max(origin.first_parent),
-            None => {}
-        }
-        let states = &self.states;
-        let id = (first..self.ends[depth]).find(|&id| {
-            let mut leads_there = false;
-            space.successors(&states[id as usize], |_, next, _| leads_there |= next == *child);
-            leads_there
-        })?;
-        let runs = self.origins.partition_point(|&(first, _)| first <= id);
-        Some((states[id as usize].clone(), self.origins[..runs].last().map(|&(_, origin)| origin)))
-    }
-
-    /// The number of states held.
-    pub(super) fn len(&self) -> usize {
-        self.states.len()
-    }
-
-    /// The memory held, batches aside.
-    pub(super) fn bytes(&self) -> usize {
-        bytes_of(&self.states)
-            + self.store.bytes()
-            + bytes_of(&self.ends)
-            + bytes_of(&self.origins)
-            + self.owned_bytes
-    }
-
-    fn layer_end(&self) -> usize {
-        self.ends.last().map_or(0, |&end| end as usize)
-    }
-
-    #[inline]
-    fn heap_bytes<P: StateSpace<State = S>>(&self, space: &P, ids: Range<usize>) -> usize {
-        self.states[ids].iter().map(|state| space.heap_bytes(state)).sum()
-    }
+    places
 }

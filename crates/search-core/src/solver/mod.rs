@@ -35,6 +35,8 @@ mod answer;
 mod compare;
 mod method;
 mod number;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod plan;
 mod preprocessing;
 mod strategy;
@@ -44,6 +46,8 @@ pub use answer::Answer;
 pub use compare::{Compare, Comparison, Row, Summary, Total, compare};
 pub use method::{Method, Methods, Unfit};
 pub use number::{Number, Numeric};
+#[cfg(feature = "rayon")]
+pub use parallel::ParallelCost;
 pub use plan::{Plan, SolveError, View};
 pub use preprocessing::Preprocessing;
 pub use strategy::{Strategy, StrategyCost, UnknownStrategy};

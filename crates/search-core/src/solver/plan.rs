@@ -182,26 +182,6 @@ impl Plan<'_> {
         Ok(self.record(outcome, view))
     }
 
-    /// Runs `query` [by layers](Query::layered) on the plan's threads. `configure` can make that
-    /// search reversible, or share it with peers. It does not call `on_expansion`.
-    #[cfg(feature = "rayon")]
-    pub fn run_layered<'l, P, G>(
-        &mut self,
-        query: Query<P, G>,
-        configure: impl FnOnce(crate::layered::Layered<'l, P, G>) -> crate::layered::Layered<'l, P, G>,
-        view: &dyn View<P::State, u32, Cost = u32>,
-    ) -> Answer<Path<P::State>>
-    where
-        P: StateSpace<Cost = crate::Unit, State: Send> + Sync,
-        G: Goal<P::State> + Clone + Send,
-    {
-        let search = configure(query.limits(self.remaining()).keep_path(self.keep_path).layered());
-        let search = search.threads(self.threads);
-        let mut callbacks = Callbacks { plan: self, view };
-        let outcome = search.on_progress(|progress| callbacks.progress(progress)).run();
-        self.record(outcome, view)
-    }
-
     /// Whether a search may be spread over threads: there are several, and no expansion is watched.
     pub fn is_parallel(&self) -> bool {
         self.threads != 1 && self.on_expansion.is_none()

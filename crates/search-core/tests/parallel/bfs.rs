@@ -9,7 +9,7 @@ use std::{
 };
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use search_core::{Limits, Query, Reason, StateSpace, Unit, Verdict};
+use search_core::{Heuristic, Limits, Query, Reason, StateSpace, Unit, Verdict};
 
 const THREADS: [usize; 3] = [1, 2, 3];
 
@@ -203,4 +203,54 @@ fn only_a_wide_search_leaves_the_calling_thread() {
         assert_eq!(layers, sizes(&plain_layers(&space.0, &[0])));
         assert_eq!(space.1.lock().unwrap().len() > 1, leaves);
     }
+}
+
+#[test]
+fn a_search_that_memory_stops_resumes_and_loses_nothing() {
+    let (graph, layers) = (wide_graph(), plain_layers(&wide_graph(), &[0]));
+    for (goal, keep_path) in [(layers[layers.len() - 1][0], true), (u32::MAX, false)] {
+        let query = Query::new(&graph, 0).goal(|&node| node == goal).keep_path(keep_path);
+        let mut search = query.layered().reversible(true).threads(2).search();
+        let (outcome, refusals) = (0..)
+            .find_map(|step| {
+                search.set_limits(Limits::default().max_memory(step * 20_000));
+                let outcome = search.run().unwrap();
+                (!matches!(outcome.verdict, Verdict::GaveUp(_))).then_some((outcome, step))
+            })
+            .unwrap();
+        assert!(refusals > 20);
+        match outcome.path() {
+            Some(path) => assert_eq!(path.moves(&graph).len(), layers.len() - 1),
+            None => assert_eq!(outcome.stats.expanded, sizes(&layers).iter().sum()),
+        }
+        assert_eq!(outcome.cost().is_some(), keep_path);
+    }
+}
+
+#[test]
+fn a_pause_is_exact() {
+    let mut search = Query::new(wide_graph(), 0).layered().threads(2).search();
+    for pauses in 1..=10 {
+        assert_eq!(search.advance(7001), Ok(None));
+        assert_eq!(search.progress().stats.expanded, pauses * 7001);
+    }
+}
+
+#[test]
+fn a_dominated_state_is_not_expanded() {
+    #[derive(Clone)]
+    struct OddOnes;
+    impl<P: StateSpace<State = u32, Cost = Unit>> Heuristic<P> for OddOnes {
+        fn estimate(&mut self, _: &u32) -> Option<u32> {
+            Some(0)
+        }
+
+        fn is_dominated(&mut self, &n: &u32, depth: u32) -> bool {
+            assert_eq!(depth, n / 2);
+            n % 2 == 1
+        }
+    }
+    let ladder = Query::unweighted(0, |&n: &u32| [n / 2 * 2 + 2, n / 2 * 2 + 3]).goal(|&n| n == 20);
+    let outcome = ladder.guided_by(OddOnes).layered().run();
+    assert_eq!((outcome.cost(), outcome.stats.expanded), (Some(10), 10));
 }

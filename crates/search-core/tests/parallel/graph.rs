@@ -72,6 +72,10 @@ impl Graph {
             Verdict::NoPath => assert_eq!(self.remaining[0], None),
             Verdict::GaveUp(gave_up) => {
                 assert!(self.remaining[0].is_none_or(|cost| gave_up.lower_bound <= cost));
+                if let Some(best) = &gave_up.best_known {
+                    let moves = best.path.as_ref().unwrap().moves(&self);
+                    assert!(moves.iter().sum::<u32>() <= best.cost && !best.optimal);
+                }
                 return Some(gave_up.reason);
             }
         }

@@ -1,5 +1,6 @@
 //! The searches that run on threads, against plain algorithms.
 
+mod astar;
 mod bfs;
 mod graph;
 mod ida_star;

@@ -118,7 +118,7 @@ where
     H: Heuristic<P>,
     M: Scratch<P>,
 {
-    fn next_turn(&mut self, Work { stats, meter }: &mut Work) {
+    fn next_turn(&mut self, Work { stats, meter, .. }: &mut Work) {
         self.turn = self.turn.take().map(|turn| match turn {
             Turn::Exact(search, _) => {
                 let order = Inexact(Rule::Weighted(self.weights[0], Scalable::plus_scaled));

@@ -12,7 +12,8 @@ use std::hint::{cold_path, select_unpredictable};
 
 use super::{Iteration, TranspositionTable, current_path::CurrentPath};
 use crate::{
-    Children, Cost, Goal, Halt, Heuristic, InvalidCost, Meter, PathCost, Reason, StateSpace, Stats,
+    Children, Cost, Goal, Halt, Heuristic, InvalidCost, Meter, Path, PathCost, Reason, StateSpace,
+    Stats,
     cost::{checked_estimate, checked_step, keep_least},
 };
 
@@ -152,10 +153,18 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> BoundedDfs<P, G, H> {
     }
 
     /// Hands the goal on top of the stack to `iteration`. If it is optimal, this search is over.
-    pub(super) fn report_goal(&mut self, iteration: &mut Iteration<P::State, PathCost<P>>) -> bool {
+    pub(super) fn report_goal(
+        &mut self,
+        space: &P,
+        iteration: &mut Iteration<P::State, PathCost<P>>,
+    ) -> bool {
         self.waiting -= 1;
         let Node { cost, depth, .. } = self.stack[self.waiting];
-        let is_optimal = iteration.offer(cost, &self.path.states()[..=depth as usize]);
+        let is_optimal = iteration.offer(cost, || {
+            let mut states = self.path.states()[..=depth as usize].to_vec();
+            space.unfold(&mut states);
+            Path(states)
+        });
         if is_optimal {
             self.waiting = 0;
         }

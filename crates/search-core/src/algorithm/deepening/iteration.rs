@@ -31,11 +31,11 @@ pub struct Iteration<S, C> {
     began_at: u64,
     /// The expansions of the largest complete iteration.
     largest: u64,
-    best: Option<(C, Option<Path<S>>)>,
+    pub(super) best: Option<Solution<S, C>>,
     keep_path: bool,
 }
 
-impl<S: Clone, C: Cost> Iteration<S, C> {
+impl<S, C: Cost> Iteration<S, C> {
     pub(super) fn new(keep_path: bool) -> Self {
         let (lower_bound, bound, best) = (C::ZERO, C::ZERO, None);
         Self { number: 0, lower_bound, bound, margin: 0, began_at: 0, largest: 0, best, keep_path }
@@ -67,7 +67,7 @@ impl<S: Clone, C: Cost> Iteration<S, C> {
 
     /// Takes in the `least` f that was cut off, and tells whether another iteration is needed.
     pub(super) fn complete(&mut self, least: Option<C>, expanded: u64) -> bool {
-        let best = self.best.as_ref().map(|&(cost, _)| cost);
+        let best = self.best_cost();
         let is_open = |&least: &C| best.is_none_or(|best| least < best && self.lower_bound < best);
         let Some(least) = least.filter(is_open) else {
             self.lower_bound = best.unwrap_or(self.lower_bound);
@@ -84,23 +84,22 @@ impl<S: Clone, C: Cost> Iteration<S, C> {
     }
 
     /// Takes in a solution, and tells whether it is proven optimal.
-    pub(super) fn offer(&mut self, cost: C, path: &[S]) -> bool {
+    pub(super) fn offer(&mut self, cost: C, path: impl FnOnce() -> Path<S>) -> bool {
         let is_optimal = cost <= self.lower_bound;
-        if is_optimal || self.best.as_ref().is_none_or(|&(best, _)| cost < best) {
-            self.best = Some((cost, self.keep_path.then(|| Path(path.to_vec()))));
+        if is_optimal || self.best_cost().is_none_or(|best| cost < best) {
+            self.best = Some(Solution { cost, optimal: false, path: self.keep_path.then(path) });
             self.stay_below_best();
         }
         is_optimal
     }
 
-    pub(super) fn solution(&self) -> Option<Solution<S, C>> {
-        let (cost, path) = self.best.clone()?;
-        Some(Solution { cost, optimal: cost <= self.lower_bound, path })
+    fn best_cost(&self) -> Option<C> {
+        self.best.as_ref().map(|best| best.cost)
     }
 
     /// Lowers the bound to just below the cost of the best solution.
     fn stay_below_best(&mut self) {
-        let best = self.best.as_ref().and_then(|(cost, _)| cost.to_integer());
+        let best = self.best_cost().and_then(C::to_integer);
         let below = best.and_then(|best| self.as_bound(best.checked_sub(1)?));
         self.bound = below.filter(|&below| below < self.bound).unwrap_or(self.bound);
     }

@@ -18,7 +18,7 @@ use super::{BoundedDfs, Deepening, Helpers, Iteration, OnExpansion, dfs::NodeOf}
 use crate::{
     Goal, Halt, Heuristic, Meter, PathCost, Search, StateSpace, Stats,
     algorithm::Work,
-    pool::{Pool, lock},
+    threads::{Pool, lock},
 };
 
 /// A search starts its threads after this many expansions.
@@ -180,9 +180,9 @@ where
             }
         });
 
-        let mut result = own.report(dfs, agenda, iteration, &mut work.stats);
+        let mut result = own.report(dfs, space, agenda, iteration, &mut work.stats);
         for Helper { dfs: other, worker, .. } in helpers.iter_mut() {
-            result = result.and(worker.report(other, agenda, iteration, &mut work.stats));
+            result = result.and(worker.report(other, space, agenda, iteration, &mut work.stats));
             dfs.learn_from(other);
         }
         // A solution cancels the tasks that come after it.
@@ -284,6 +284,7 @@ impl<S: Clone> Worker<S> {
     fn report<P: StateSpace<State = S>>(
         &mut self,
         dfs: &mut BoundedDfs<P, impl Goal<S> + Clone, impl Heuristic<P> + Clone>,
+        space: &P,
         agenda: &mut Vec<Task<P>>,
         iteration: &mut Iteration<S, PathCost<P>>,
         stats: &mut Stats,
@@ -291,7 +292,7 @@ impl<S: Clone> Worker<S> {
         *stats = stats.then(std::mem::take(&mut self.stats));
         let at_goal = std::mem::replace(&mut self.at_goal, Ok(false))?;
         if let Some(place) = place_of(self.number, agenda) {
-            if at_goal && dfs.report_goal(iteration) {
+            if at_goal && dfs.report_goal(space, iteration) {
                 agenda.drain(..=place);
             } else if dfs.is_idle() {
                 agenda.remove(place);

@@ -1,24 +1,17 @@
-//! The threads that searches share.
+//! The pools of threads that searches share.
 //!
 //! A search works in rounds of about a millisecond. The calling thread takes part in each, so a
 //! pool for n threads has n − 1 of its own. Searches that ask for the same n share one pool and
 //! divide n between them, so many searches at once do not oversubscribe the cores.
 //!
-//! Nothing here is generic, so rayon's code is compiled once.
+//! Jobs reach rayon as trait objects, so its code is compiled once.
 
-use std::{
-    num::NonZero,
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    thread::available_parallelism,
+use std::sync::{
+    Arc, Mutex, MutexGuard, PoisonError, Weak,
+    atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-
-/// The most threads of one search. The batches between shards grow with the square of this.
-const MAX_THREADS: usize = 256;
 
 pub(crate) struct Pool {
     threads: usize,
@@ -39,8 +32,7 @@ impl Pool {
     /// The pool of `threads` threads, or with 0 of one for each core.
     pub(crate) fn shared(threads: usize) -> Arc<Self> {
         static IN_USE: Mutex<Vec<Weak<Pool>>> = Mutex::new(Vec::new());
-        let threads = NonZero::new(threads).or_else(|| available_parallelism().ok());
-        let threads = threads.map_or(1, NonZero::get).min(MAX_THREADS);
+        let threads = super::count(threads);
         let mut pools = lock(&IN_USE);
         pools.retain(|pool| pool.strong_count() > 0);
         let existing = pools.iter().filter_map(Weak::upgrade).find(|pool| pool.threads == threads);
@@ -51,6 +43,17 @@ impl Pool {
             pools.push(Arc::downgrade(&pool));
             pool
         })
+    }
+
+    /// Calls `job` on each of `items`. The caller works from the front and the helpers from the
+    /// back, so that an item tends to stay in one core's cache from round to round.
+    pub(crate) fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) {
+        let items = Mutex::new(items.iter_mut());
+        let work = |is_caller: bool| {
+            let next = || if is_caller { lock(&items).next() } else { lock(&items).next_back() };
+            std::iter::from_fn(next).for_each(&job);
+        };
+        self.share().run(&mut || work(true), &|| work(false));
     }
 
     pub(crate) fn share(&self) -> Share<'_> {
