@@ -171,6 +171,6 @@ proptest! {
         for width in [20, 80] {
             prop_assert!(picture(&maze, walk.as_ref()).text(Screen::plain(width)).contains('@'));
         }
-        prop_assert!(!picture(&maze, walk.as_ref()).heat(&[0, 3]).svg().contains("NaN"));
+        prop_assert!(!picture(&maze, walk.as_ref()).svg().contains("NaN"));
     }
 }

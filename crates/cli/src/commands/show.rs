@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use puzzle_io::draw::printable;
+use puzzle_io::draw::{Boards, moves_as_text, printable};
 use search_core::solver::Plan;
 
-use super::study::{Page, StudyArgs};
+use super::study::{Page, PictureArgs, StudyArgs};
 use crate::args::{InputArgs, MethodArgs};
 use crate::failure::{self, Failure, Status};
 use crate::output::{SCREEN, with_progress};
-use crate::puzzle::View;
+use crate::puzzle::{Case, Route, moves};
 use crate::run::Allowance;
 
 #[derive(Args)]
@@ -18,11 +18,17 @@ use crate::run::Allowance;
 Examples:
   statespace show maze.txt
   statespace show mazes.txt --case 3 --svg third.svg
-  statespace show maze.txt --algo dfs")]
+  statespace show maze.txt --algo dfs
+  statespace show maze.txt --no-solution --coordinates --title 'Exercise 1' --svg sheet.svg")]
 pub(crate) struct ShowArgs {
     /// Also write the first case as an SVG picture; - is standard output
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
+    /// Draw the puzzle alone, and do not solve it
+    #[arg(long)]
+    no_solution: bool,
+    #[command(flatten)]
+    picture: PictureArgs,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -34,16 +40,43 @@ pub(super) fn run(args: &ShowArgs, input: &InputArgs) -> Result<(), Failure> {
     let choose = |format: &_| args.method.choose(format);
     args.study.each_case(input, args.svg.as_deref(), "\n", choose, |item, wants_svg| {
         let plan = Plan::from(item.choice).limits(allowance.start());
-        let answer = with_progress(plan, |plan| item.case.solve(plan))?;
-        if answer.gave_up().is_some() {
+        let solve = || with_progress(plan, |plan| item.case.solve(plan));
+        let answer = (!args.no_solution).then(solve).transpose()?;
+        if answer.as_ref().is_some_and(|answer| answer.gave_up().is_some()) {
             failure::raise(Status::GaveUp);
         }
-        let (title, caption) = (printable(&item.origin.to_string()), answer.verdict.to_string());
-        let route = answer.route.as_deref();
-        let text = format!("{title}: {caption}\n{}", item.case.text(route, *SCREEN));
-        let view = View { title, caption, route, heat: None };
-        let none = || Failure::usage("this puzzle has no picture for --svg");
-        let file = wants_svg.then(|| item.case.svg(&[view]).ok_or_else(none)).transpose()?;
-        Ok(Page { text, file })
+        let route = answer.as_ref().and_then(|answer| answer.route.as_deref());
+        let caption = answer.as_ref().map(|it| it.verdict.to_string()).unwrap_or_default();
+        let origin = item.origin.to_string();
+        let title = printable(args.picture.title_or(&origin));
+        let colon = if title.is_empty() || caption.is_empty() { "" } else { ": " };
+        let (case, coordinates) = (&*item.case, args.picture.coordinates);
+        let text = format!("{title}{colon}{caption}\n{}", text(case, route, coordinates));
+        let title = args.picture.title_or(&title);
+        let file = wants_svg.then(|| svg(case, route, [title, &caption], coordinates));
+        Ok(Page { text, file: file.transpose()? })
     })
+}
+
+fn text(case: &dyn Case, route: Option<&dyn Route>, coordinates: bool) -> String {
+    match coordinates.then(|| case.picture(route)).flatten() {
+        Some(picture) => {
+            picture.coordinates(true).text(*SCREEN) + &moves_as_text(&moves(route), *SCREEN)
+        }
+        None => case.text(route, *SCREEN),
+    }
+}
+
+fn svg(
+    case: &dyn Case,
+    route: Option<&dyn Route>,
+    [title, caption]: [&str; 2],
+    coordinates: bool,
+) -> Result<String, Failure> {
+    if let Some((start, after)) = case.boards(route).split_first() {
+        return Ok(Boards { start, moves: &moves(route), after }.svg(title, caption));
+    }
+    let none = || Failure::usage("this puzzle has no picture for --svg");
+    let picture = case.picture(route).ok_or_else(none)?;
+    Ok(picture.title(title).caption(caption).coordinates(coordinates).svg())
 }

@@ -8,9 +8,8 @@ use clap::Args;
 use crate::args::{InputArgs, LimitArgs};
 use crate::failure::Failure;
 use crate::input::{self, Item};
-use crate::output::{self, is_stdout, save};
+use crate::output::{self, OutFile};
 use crate::puzzle::Format;
-use crate::system::interrupt;
 
 #[derive(Args)]
 pub(super) struct StudyArgs {
@@ -21,12 +20,32 @@ pub(super) struct StudyArgs {
     pub(super) limits: LimitArgs,
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Pictures")]
+pub(super) struct PictureArgs {
+    /// A title of your own
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Number the rows and columns of a grid
+    #[arg(long)]
+    pub(super) coordinates: bool,
+}
+
+impl PictureArgs {
+    pub(super) fn title_or<'a>(&'a self, default: &'a str) -> &'a str {
+        self.title.as_deref().unwrap_or(default)
+    }
+}
+
 /// What a command has to say about one case.
 pub(super) struct Page {
     pub(super) text: String,
     /// What goes into the command's file, if that was asked for.
     pub(super) file: Option<String>,
 }
+
+/// The text about one case, and what it puts in each file.
+type Written<'a> = (String, Vec<(OutFile<'a>, String)>);
 
 impl StudyArgs {
     /// Prints the page of each case, with `between` between each two. The first case also fills
@@ -39,15 +58,33 @@ impl StudyArgs {
         choose: impl Fn(&Format) -> Result<T, Failure> + Send,
         mut study: impl FnMut(&Item<T>, bool) -> Result<Page, Failure>,
     ) -> Result<(), Failure> {
-        let at_stake = out.filter(|&out| out != "-" && out.is_file());
-        let spare = |is_input: &dyn Fn(&Path) -> bool| match at_stake.filter(|out| is_input(out)) {
-            Some(out) => Err(Failure::usage("this is an input, which the output would overwrite")
-                .in_file(out.display())
-                .help("name another file for the output")),
-            None => Ok(()),
-        };
-        spare(&|out| input::includes(input, out))?;
-        let (to_stdout, mut studied) = (out.is_some_and(is_stdout), 0);
+        let [out] = OutFile::several([out])?;
+        let (to_stdout, mut studied) = (out.is_some_and(OutFile::is_stdout), 0);
+        self.each_case_sparing(input, out.as_slice(), between, choose, |item| {
+            studied += 1;
+            if out.is_some() && studied == 2 {
+                output::note("the file holds only the first case; choose another with --case");
+                if to_stdout {
+                    return Ok(None);
+                }
+            }
+            let Page { text, file } = study(item, out.is_some() && studied == 1)?;
+            Ok(Some((if to_stdout { String::new() } else { text }, Vec::from_iter(out.zip(file)))))
+        })
+    }
+
+    /// Prints and saves what `study` gives for each case, until that is `None`. It fails at once if
+    /// one of the `outs` is an input.
+    pub(super) fn each_case_sparing<'a, T: Clone + Send>(
+        &self,
+        input: &InputArgs,
+        outs: &[OutFile],
+        between: &str,
+        choose: impl Fn(&Format) -> Result<T, Failure> + Send,
+        mut study: impl FnMut(&Item<T>) -> Result<Option<Written<'a>>, Failure>,
+    ) -> Result<(), Failure> {
+        outs.iter().try_for_each(|out| out.spare(|path| input::includes(input, path)))?;
+        let mut is_first = true;
         for item in input::cases(input, self.case, choose) {
             let item = match item {
                 Ok(item) => item,
@@ -56,29 +93,16 @@ impl StudyArgs {
                     continue;
                 }
             };
-            studied += 1;
-            if studied == 1 {
-                spare(&|out| item.case.is_companion(out))?;
+            if is_first {
+                outs.iter().try_for_each(|out| out.spare(|path| item.case.is_companion(path)))?;
             }
-            if out.is_some() && studied == 2 {
-                output::note("the file holds only the first case; choose another with --case");
-                if to_stdout {
-                    break;
-                }
+            let Some((text, files)) = study(&item)? else { break };
+            // The files come first, since a closed pipe ends the run.
+            let saved = files.iter().try_for_each(|(out, content)| out.write(content));
+            let gap = if std::mem::take(&mut is_first) { "" } else { between };
+            if !text.is_empty() {
+                output::print(format_args!("{gap}{text}"));
             }
-            let page = study(&item, out.is_some() && studied == 1)?;
-            // The file comes first, since a closed pipe ends the run.
-            let saved = match out.zip(page.file) {
-                Some((_, file)) if to_stdout => {
-                    output::write(file.as_bytes());
-                    continue;
-                }
-                Some((out, file)) if !interrupt::happened() => {
-                    save(out, &file).map_err(|error| Failure::from(error).in_file(out.display()))
-                }
-                _ => Ok(()),
-            };
-            output::print(format_args!("{}{}", if studied > 1 { between } else { "" }, page.text));
             saved?;
         }
         Ok(())

@@ -1,10 +1,11 @@
 //! `generate`: seeded random mazes.
 
 use std::io::{BufWriter, Write};
+use std::ops::RangeInclusive;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Command, FromArgMatches, ValueEnum, value_parser};
-use keyed_maze::format::{WriteError, write_edges, write_grid};
+use keyed_maze::format::{WriteError, write_edges, write_edges_shuffled, write_grid};
 use keyed_maze::generate::{Family, Generator};
 use keyed_maze::{Layout, MazeBuilder};
 
@@ -24,17 +25,18 @@ pub(super) const GENERATE: ExtraCommand = ExtraCommand {
 Examples:
   statespace generate dungeon --size 50x50 --keys 10 --count 20 | statespace
   statespace generate quadrants --size 81x81 --keys 26 | statespace --split-start
-  statespace generate rooms --size 15x47 --keys 4 --seed 2 | statespace show")]
+  statespace generate rooms --size 15x47 --keys 4 --seed 2 | statespace show
+  statespace generate mixed --size 2-8x2-8 --keys 0-4 --count 1000 > tests.txt")]
 struct GenerateArgs {
     /// The shape of the mazes
     #[arg(value_parser = families())]
     family: Family,
-    /// Rows and columns
+    /// Rows and columns. A range, as in 10-50x10-50, is drawn anew for each maze
     #[arg(long, value_name = "ROWSxCOLS", value_parser = size, default_value = "21x21")]
-    size: (u32, u32),
-    /// Kinds of key: up to 64, or 26 in a grid
-    #[arg(long, value_name = "N", default_value_t = 4)]
-    keys: u32,
+    size: [RangeInclusive<u32>; 2],
+    /// Kinds of key: up to 64, or 26 in a grid. It may be a range, as in 0-4
+    #[arg(long, value_name = "N", value_parser = range, default_value = "4")]
+    keys: RangeInclusive<u32>,
     /// Keys of each kind
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     copies: u32,
@@ -58,17 +60,32 @@ enum Format {
 }
 
 fn run(args: &GenerateArgs) -> Result<(), Failure> {
-    let GenerateArgs { family, size: (rows, columns), keys, copies, seed, count, format } = *args;
+    let GenerateArgs {
+        family,
+        size: [ref rows, ref columns],
+        ref keys,
+        copies,
+        seed,
+        count,
+        format,
+    } = *args;
     let natural = if family.layout() == Layout::Tiles { Format::Grid } else { Format::Edges };
     if (natural, format) == (Format::Edges, Some(Format::Grid)) {
         let doubled = |cells: u32| cells.saturating_mul(2).saturating_sub(1);
-        MazeBuilder::new(doubled(rows), doubled(columns)).map_err(Failure::usage)?;
+        MazeBuilder::new(doubled(*rows.end()), doubled(*columns.end())).map_err(Failure::usage)?;
     }
-    let mut mazes = Generator::new(family, rows, columns).kinds(keys).copies(copies).seed(seed);
+    if (family, format) == (Family::Mixed, Some(Format::Grid)) {
+        return Err(Failure::usage("mixed puts several keys in a cell, which a grid cannot hold"));
+    }
+    let mazes = Generator::new(family, 1, 1).size_between(rows.clone(), columns.clone());
+    let mut mazes = mazes.kinds_between(keys.clone()).copies(copies).seed(seed);
     let mut out = BufWriter::new(Stdout);
     for index in 0..count {
         let maze = mazes.generate().map_err(Failure::usage)?;
         let written = match format.unwrap_or(natural) {
+            Format::Edges if family == Family::Mixed => {
+                write_edges_shuffled(&maze, seed.rotate_left(32) ^ index, &mut out)
+            }
             Format::Edges => write_edges(&maze, &mut out),
             Format::Grid => {
                 if index > 0 {
@@ -92,9 +109,15 @@ fn families() -> impl TypedValueParser<Value = Family> {
     })
 }
 
-fn size(text: &str) -> Result<(u32, u32), &'static str> {
-    let size = text.split_once(['x', 'X', '×']).and_then(|(rows, columns)| {
-        Some((rows.trim().parse().ok()?, columns.trim().parse().ok()?))
-    });
-    size.ok_or("a size is ROWSxCOLS, as in 50x50")
+fn size(text: &str) -> Result<[RangeInclusive<u32>; 2], &'static str> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(rows, columns)| Some([range(rows).ok()?, range(columns).ok()?]));
+    size.ok_or("a size is ROWSxCOLS, as in 50x50 or, from low to high, 2-8x2-8")
+}
+
+fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    let ends = low.trim().parse().ok().zip(high.trim().parse().ok());
+    let range = ends.map(|(low, high)| low..=high).filter(|range| !range.is_empty());
+    range.ok_or("this is a number or a range from low to high, as in 4 or 0-4")
 }

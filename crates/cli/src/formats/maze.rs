@@ -16,7 +16,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Account, Answer, Case, Cases, Cells, Census, Detection, Failure, Format, FormatOption, Moves,
-    Route, Source, Steps,
+    Route, Size, Source, Steps,
 };
 
 /// Keyed mazes as the judges write them.
@@ -211,6 +211,10 @@ impl Case for Maze {
     fn picture<'a>(&'a self, route: Option<&'a dyn Route>) -> Option<Picture<'a>> {
         let walk = route.and_then(<dyn Route>::get::<MazeRoute>).map(|route| &route.walk);
         Some(draw::picture(self, walk))
+    }
+
+    fn size(&self) -> Size {
+        Size { keys: Some(self.key_kinds() as u32), ..Size::of_grid([self.rows(), self.columns()]) }
     }
 
     fn explain(&self, plan: Plan, _: Screen, wants_dot: bool) -> Result<Account, Failure> {

@@ -9,7 +9,7 @@ mod streams;
 
 pub(crate) use progress::{Ticker, with_progress};
 pub(crate) use report::{Report, note_give_up};
-pub(crate) use save::{is_stdout, save};
+pub(crate) use save::OutFile;
 pub use streams::Stdout;
 pub(crate) use streams::{
     SCREEN, exit_on_failure, flush, mute, note, print, report, waiting, write,

@@ -45,6 +45,13 @@ impl Ticker {
         };
         self.drew |= elapsed >= QUIET_START && status_line::draw(line);
     }
+
+    /// To be called after each case of a run that prints nothing until its end.
+    pub(crate) fn count_cases(&mut self, done: u64) {
+        let seconds = self.started.elapsed();
+        let line = || format!("{:.1}s: {done} cases done", seconds.as_secs_f64());
+        self.drew |= seconds >= QUIET_START && status_line::draw(line);
+    }
 }
 
 impl Drop for Ticker {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use std::path::Path;
 
 use foldhash::fast::FixedState;
-use puzzle_io::draw::{Board, Boards, Picture, Screen, moves_as_text, side_by_side};
+use puzzle_io::draw::{Board, Boards, Picture, Screen, moves_as_text};
 use search_cluster::Agreed;
 use search_core::Reason;
 use search_core::solver::{self, Number, Numeric, Plan};
@@ -81,19 +81,13 @@ pub trait Case: Send + Sync {
         picture.unwrap_or_default() + &moves_as_text(moves, screen)
     }
 
-    /// The views as SVG, if the puzzle can be drawn. By default, its pictures side by side, or the
-    /// boards of one route.
-    fn svg(&self, views: &[View]) -> Option<String> {
-        if let [View { title, caption, route, heat: None }] = views
-            && let Some((start, after)) = self.boards(*route).split_first()
-        {
-            return Some(Boards { start, moves: &moves(*route), after }.svg(title, caption));
-        }
-        let pictures = views.iter().map(|view| {
-            let picture = self.picture(view.route)?.title(&view.title).caption(&view.caption);
-            Some(picture.heat(view.heat.unwrap_or_default()))
-        });
-        Some(side_by_side("", &pictures.collect::<Option<Vec<_>>>()?))
+    /// How large it is, for `compare`. By default, the sides of its board or picture.
+    fn size(&self) -> Size {
+        let of_board =
+            |board: &Board| [board.cells.len() / board.columns, board.columns].map(|n| n as u32);
+        let sides =
+            self.boards(None).first().map(of_board).or_else(|| Some(self.picture(None)?.sides()));
+        sides.map(Size::of_grid).unwrap_or_default()
     }
 
     /// Solves the puzzle and explains the answer. By default, with its goal and its moves.
@@ -108,7 +102,7 @@ pub trait Case: Send + Sync {
     }
 }
 
-fn moves(route: Option<&dyn Route>) -> Vec<String> {
+pub(crate) fn moves(route: Option<&dyn Route>) -> Vec<String> {
     route.map(<dyn Route>::moves).unwrap_or_default()
 }
 
@@ -117,17 +111,23 @@ pub fn fingerprint(puzzle: impl Hash) -> u64 {
     FixedState::default().hash_one(puzzle)
 }
 
-/// One answer, to be drawn beside others.
-#[non_exhaustive]
-pub struct View<'a> {
-    /// Its heading.
-    pub title: String,
-    /// A line under that.
-    pub caption: String,
-    /// The route of the solution or of the best known one.
-    pub route: Option<&'a dyn Route>,
-    /// The states expanded in each row-major cell, up to the last that has any.
-    pub heat: Option<&'a [u32]>,
+/// What `compare` reports a case's results with, and plots them against.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
+    /// Its cells, or whatever else measures the puzzle.
+    pub count: Option<u64>,
+    /// Its rows and columns.
+    pub sides: Option<[u32; 2]>,
+    /// The kinds of key in it.
+    pub keys: Option<u32>,
+}
+
+impl Size {
+    /// The size of a grid of these rows and columns.
+    pub fn of_grid(sides: [u32; 2]) -> Self {
+        let count = u64::from(sides[0]) * u64::from(sides[1]);
+        Self { count: Some(count), sides: Some(sides), keys: None }
+    }
 }
 
 /// An explanation of one case.

@@ -6,7 +6,8 @@ mod format;
 mod route;
 
 pub(crate) use case::Origin;
-pub use case::{Account, Answer, Case, View, erase, fingerprint};
+pub(crate) use case::moves;
+pub use case::{Account, Answer, Case, Size, erase, fingerprint};
 pub use census::{Census, Moves, Shareable};
 pub use format::{Cases, Detection, Format, FormatOption, Options, Source, cases};
 pub use route::{Cells, Route, Steps};

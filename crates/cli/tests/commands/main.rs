@@ -1,6 +1,7 @@
 //! The `statespace` command, as a user runs it.
 
 #[cfg(target_os = "linux")]
+mod benchmark;
 mod mishaps;
 mod puzzles;
 #[cfg(unix)]

@@ -235,6 +235,12 @@ impl Maze {
         keys.chain(self.spare_keys.iter().copied())
     }
 
+    /// The number of kinds of key that lie in the maze, with those that open nothing.
+    pub fn key_kinds(&self) -> usize {
+        let labels = self.each_labelled_key().map(|(_, label)| label);
+        labels.collect::<foldhash::HashSet<_>>().len()
+    }
+
     /// The keys that have no slot, sorted.
     pub(crate) fn spare_keys(&self) -> &[(Cell, Label)] {
         &self.spare_keys

@@ -1,5 +1,5 @@
 //! Pictures for a terminal and as SVG: a [`Picture`] of any grid, and the [`Boards`] of a small
-//! puzzle. Every SVG is self-contained, and follows the viewer's light or dark theme.
+//! puzzle. Every SVG is a [`Page`], which is self-contained and follows the viewer's light or dark theme.
 //!
 //! ```
 //! use puzzle_io::draw::{Marker, Picture, Screen, Shape, Step};
@@ -18,4 +18,5 @@ mod screen;
 
 pub use boards::{Board, Boards};
 pub use grid::{Area, Colour, Marker, Picture, Recording, Shape, Step, animation, side_by_side};
+pub use page::{Page, Panel};
 pub use screen::{Screen, moves_as_text, printable};

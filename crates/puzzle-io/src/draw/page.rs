@@ -24,14 +24,19 @@ const LINE: f64 = 20.0;
 const SLIDE: f64 = 16.0 / 9.0;
 
 /// A drawing under its title and caption, either of which may be empty.
-pub(super) struct Panel<'a> {
-    pub(super) title: &'a str,
-    pub(super) caption: &'a str,
-    pub(super) svg: String,
+#[derive(Clone, Debug)]
+pub struct Panel<'a> {
+    /// Plain text, in bold.
+    pub title: &'a str,
+    /// Plain text, under the title.
+    pub caption: &'a str,
+    /// SVG elements, with the origin at their top left.
+    pub svg: String,
 }
 
 /// An SVG document that grows downward. Lengths are in pixels.
-pub(super) struct Page {
+#[derive(Clone, Debug)]
+pub struct Page {
     name: String,
     body: String,
     /// The right edge of the widest thing so far, at which the legend wraps.
@@ -43,7 +48,7 @@ pub(super) struct Page {
 
 impl Page {
     /// A page under this heading, which may be empty.
-    pub(super) fn new(title: &str, caption: &str) -> Self {
+    pub fn new(title: &str, caption: &str) -> Self {
         let (body, [width, height]) = heading(title, caption);
         let body = format!("<g transform=\"translate({MARGIN} {MARGIN})\">{body}</g>\n");
         let gap = if height > 0.0 { 8.0 } else { 0.0 };
@@ -57,7 +62,7 @@ impl Page {
     }
 
     /// Adds drawings of one `size`, in as many rows as bring the page closest to a slide's shape.
-    pub(super) fn panels(&mut self, panels: &[Panel], size: [f64; 2]) {
+    pub fn panels(&mut self, panels: &[Panel], size: [f64; 2]) {
         let headings: Vec<_> = panels.iter().map(|it| heading(it.title, it.caption)).collect();
         let [text_width, text_height] =
             [0, 1].map(|axis| headings.iter().map(|(_, size)| size[axis]).fold(0.0, f64::max));
@@ -85,15 +90,15 @@ impl Page {
     }
 
     /// Ends the legend's line, unless it is empty.
-    pub(super) fn next_line(&mut self) {
+    pub fn next_line(&mut self) {
         if self.x > MARGIN {
             (self.x, self.y) = (MARGIN, self.y + LINE + 8.0);
         }
     }
 
-    /// Adds to the legend an `icon` of this `width`, drawn round (9, 0), and then `words`.
-    pub(super) fn entry(&mut self, icon: &str, width: f64, words: &str) {
-        let text_width = if words.is_empty() { 0.0 } else { 6.8 * words.width() as f64 + 12.0 };
+    /// Adds to the legend an `icon` of this `width`, as SVG round (9, 0), and then plain `words`.
+    pub fn entry(&mut self, icon: &str, width: f64, words: &str) {
+        let text_width = if words.is_empty() { 0.0 } else { 6.9 * words.width() as f64 + 18.0 };
         if self.x + width + text_width > self.right + MARGIN {
             self.next_line();
         }
@@ -107,7 +112,8 @@ impl Page {
         self.right = self.right.max(self.x - MARGIN);
     }
 
-    pub(super) fn finish(mut self) -> String {
+    /// The whole document.
+    pub fn finish(mut self) -> String {
         self.next_line();
         let Self { name, body, .. } = self;
         let [width, height] = [self.right + MARGIN, self.y + 6.0].map(f64::ceil);

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::blocks::Blocks;
 use super::marker::{self, FEW};
-use super::{Area, Marker, Picture, Shape};
+use super::{Area, Marker, Picture, Recording, Shape};
 use crate::draw::page::label;
 
 pub(super) const HEAT_LEVELS: usize = 8;
@@ -19,7 +19,7 @@ pub(super) fn heat_opacity(level: usize) -> f64 {
 }
 
 pub(super) fn tint(area: Area) -> String {
-    format!("fill=\"{}\" fill-opacity=\".3\"", area.colour.hex())
+    format!("fill=\"{}\" fill-opacity=\".3\"", area.colour)
 }
 
 /// A picture at a scale.
@@ -74,15 +74,14 @@ impl<'p> Layers<'p> {
         self.shading(&tint(area), &levels, |_| 1.0)
     }
 
-    /// The counts of `heat` on a logarithmic scale that ends at `hottest`.
-    pub(super) fn heat(self, heat: &[u32], hottest: u32) -> String {
-        let counts = self.blocks.means(|cell| heat.get(cell as usize).copied().unwrap_or(0));
-        let level = |&count: &f64| {
-            let log = |count: u32| u64::from(count.max(1)).pow(2).ilog2() as usize;
-            let above_one = (log(count as u32) * (HEAT_LEVELS - 1)).div_ceil(log(hottest.max(2)));
-            if count > 0.0 { 1 + above_one } else { 0 }
+    /// The expansions in a cell, on a logarithmic scale that ends at `hottest`.
+    pub(super) fn heat(self, recording: &Recording, hottest: u64) -> String {
+        let log = |count: u64| u128::from(count).pow(2).ilog2() as usize;
+        let level = |count| match count {
+            0 => 0,
+            _ => 1 + (log(count) * (HEAT_LEVELS - 1)).div_ceil(log(hottest.max(2))),
         };
-        let levels: Vec<_> = counts.iter().map(level).collect();
+        let levels: Vec<_> = recording.heat().map(level).collect();
         let mut svg = self.shading("class=\"heat\"", &levels, heat_opacity);
         for block in self.lone(|block| levels[block] > 0) {
             let opacity = heat_opacity(levels[block]);
@@ -160,8 +159,7 @@ impl<'p> Layers<'p> {
                 let [dx, dy] = if a[0] == b[0] { [0.0, pitch] } else { [pitch, 0.0] };
                 let (x, y, width) = (x - dx / 2.0, y - dy / 2.0, (0.16 * pitch).max(1.5));
                 drawn = format!(
-                    "<path stroke=\"{}\" stroke-width=\"{width:.1}\" d=\"M{x} {y}l{dx} {dy}\"/>",
-                    colour.hex(),
+                    "<path stroke=\"{colour}\" stroke-width=\"{width:.1}\" d=\"M{x} {y}l{dx} {dy}\"/>",
                 );
                 radius = (0.8 * radius).max(5.0);
             }
@@ -216,7 +214,7 @@ pub(super) fn symbol(marker: &Marker, at: [f64; 2], r: f64, turn: Option<usize>)
         label(at, r * (2.7 / text.width() as f64).min(1.55), class, text)
     };
     let ([x, y], ink, paper) = (at, "class=\"ink rim\"", "class=\"paper\"");
-    let paint = marker.colour.map(|colour| format!("class=\"rim\" fill=\"{}\"", colour.hex()));
+    let paint = marker.colour.map(|colour| format!("class=\"rim\" fill=\"{colour}\""));
     let paint = paint.as_deref().unwrap_or(ink);
     let outline = |path: String| format!("<path {paint} d=\"{path}z\"/>");
     let mut svg = match marker.shape {

@@ -1,6 +1,7 @@
 //! The things that stand on a grid, and which of them a crowded picture shows.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use anstyle::{AnsiColor, Style};
 
@@ -24,17 +25,26 @@ impl Colour {
     pub const GREEN: Self = Self(2);
 
     /// A mid tone, which stands out from both backgrounds and carries white lettering.
-    pub(super) fn hex(self) -> &'static str {
-        const PALETTE: [&str; 10] = [
-            "#dc2626", "#2563eb", "#16913f", "#9d46e8", "#c2610a", "#0b8ba8", "#d6277f", "#6f8c0b",
-            "#6366f1", "#a16a4b",
+    pub fn rgb(self) -> [u8; 3] {
+        const PALETTE: [u32; 10] = [
+            0xdc2626, 0x2563eb, 0x16913f, 0x9d46e8, 0xc2610a, 0x0b8ba8, 0xd6277f, 0x6f8c0b,
+            0x6366f1, 0xa16a4b,
         ];
-        PALETTE[self.0 as usize % PALETTE.len()]
+        let [_, rgb @ ..] = PALETTE[self.0 as usize % PALETTE.len()].to_be_bytes();
+        rgb
     }
 
     pub(super) fn style(self) -> Style {
         use AnsiColor::{Blue, Cyan, Green, Magenta, Red, Yellow};
         [Red, Blue, Green, Magenta, Yellow, Cyan][self.0 as usize % 6].on_default()
+    }
+}
+
+/// As SVG writes it, such as `#dc2626`.
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.rgb();
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
     }
 }
 

@@ -80,7 +80,6 @@ pub struct Picture<'a> {
     route: Box<dyn Route + 'a>,
     /// A heading, and markers with a note on each.
     order: (&'a str, Vec<(Marker, String)>),
-    heat: &'a [u32],
     recording: Option<&'a Recording>,
     title: &'a str,
     caption: &'a str,
@@ -104,13 +103,17 @@ impl<'a> Picture<'a> {
             groups: Vec::new(),
             route: Box::new((std::iter::empty, PhantomData)),
             order: Default::default(),
-            heat: &[],
             recording: None,
             title: "",
             caption: "",
             first_number: 1,
             has_coordinates: false,
         }
+    }
+
+    /// Its rows and columns.
+    pub fn sides(&self) -> [u32; 2] {
+        [self.rows as u32, self.columns as u32]
     }
 
     /// Adds a border, and thin walls: `below` a cell, and to the `right` of one.
@@ -153,11 +156,6 @@ impl<'a> Picture<'a> {
     /// Numbers these markers from 1, and lists them under `heading`. A terminal adds their notes.
     pub fn order(self, heading: &'a str, markers: Vec<(Marker, String)>) -> Self {
         Self { order: (heading, markers), ..self }
-    }
-
-    /// Adds to an SVG a heat map of the states expanded in each cell. Cells past the end have none.
-    pub fn heat(self, heat: &'a [u32]) -> Self {
-        Self { heat, ..self }
     }
 
     /// Adds a search that was recorded on this grid. An SVG shows it as a heat map, or in motion.

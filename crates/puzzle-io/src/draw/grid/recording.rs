@@ -16,7 +16,7 @@ pub struct Recording {
     /// The cells along the side of a block.
     pub(super) side: usize,
     /// For each block, the expansions in it.
-    pub(super) counts: Vec<u64>,
+    counts: Vec<u64>,
     /// For each block, bit `n` is set if it has an expansion in frame `n`.
     pub(super) frames: Vec<u64>,
     pub(super) total: u64,
@@ -31,6 +31,11 @@ impl Recording {
         let side = rows.max(columns).div_ceil(MOST_BLOCKS);
         let zeros = vec![0; rows.div_ceil(side) * columns.div_ceil(side)];
         Self { columns, side, counts: zeros.clone(), frames: zeros, total: 0, frame_length: 1 }
+    }
+
+    /// For each block, the mean expansions of a cell, rounded up.
+    pub(super) fn heat(&self) -> impl Iterator<Item = u64> {
+        self.counts.iter().map(|count| count.div_ceil(self.side.pow(2) as u64))
     }
 
     /// Adds the next expansion. One off the grid takes time, but is not drawn.

@@ -75,7 +75,7 @@ pub(super) fn lines(blocks: Blocks, pitch: f64, is_coloured: bool) -> String {
 }
 
 pub(super) fn stroke(colour: Option<Colour>) -> String {
-    colour.map_or("class=\"plain\"".to_owned(), |colour| format!("stroke=\"{}\"", colour.hex()))
+    colour.map_or("class=\"plain\"".to_owned(), |colour| format!("stroke=\"{colour}\""))
 }
 
 /// The stretches of each walker, and whether any edge is walked twice. With no `lanes`, an edge is

@@ -1,7 +1,7 @@
 //! Pictures of one grid on an SVG page, with their legend.
 
 use super::layers::{self, HEAT_LEVELS, Layers};
-use super::{Picture, route};
+use super::{Picture, Recording, route};
 use crate::draw::page::{Page, Panel};
 
 /// The most markers whose order the legend lists.
@@ -17,11 +17,11 @@ impl Picture<'_> {
 /// Pictures of one grid as an SVG document, in a shape that fits a slide and under a `title` that
 /// may be empty. The walls and the legend are those of the first, and all heat is on one scale.
 pub fn side_by_side(title: &str, pictures: &[Picture]) -> String {
-    let hottest = pictures.iter().flat_map(|picture| picture.heat).copied().max();
+    let hottest = pictures.iter().filter_map(|it| it.recording).flat_map(Recording::heat).max();
     let is_alone = pictures.len() == 1 && hottest.is_none();
     let mut page = grids(title, pictures, is_alone, |_, layers| {
         let picture = layers.blocks.picture;
-        let heat = hottest.map(|hottest| layers.heat(picture.heat, hottest));
+        let heat = picture.recording.zip(hottest).map(|(it, hottest)| layers.heat(it, hottest));
         // Colours would hide the heat, but several walkers need them.
         let is_coloured = is_alone || picture.route.steps().any(|step| step.walker > 0);
         [heat.unwrap_or_default(), route::lines(layers.blocks, layers.pitch, is_coloured)]

@@ -52,7 +52,7 @@ pub struct Total {
     log_seconds: Mean,
     log_expanded: Mean,
     log_ratio: Mean,
-    spread: Mean,
+    log_spread: Mean,
 }
 
 impl Total {
@@ -71,9 +71,9 @@ impl Total {
         self.log_ratio.get().map(f64::exp)
     }
 
-    /// The mean of [`Row::spread`].
+    /// The geometric mean of [`Row::spread`], which counts as at least 0.1%.
     pub fn spread(&self) -> Option<f64> {
-        self.spread.get()
+        self.log_spread.get().map(f64::exp)
     }
 
     fn add(&mut self, row: &Row, comparison: &Comparison) {
@@ -81,7 +81,7 @@ impl Total {
         self.solved += u64::from(row.answer.gave_up().is_none());
         self.log_seconds.add(Some(row.median().as_secs_f64().max(1e-9).ln()));
         self.log_expanded.add(Some((row.answer.stats.expanded.max(1) as f64).ln()));
-        self.spread.add(row.spread());
+        self.log_spread.add(row.spread().map(|spread| spread.max(1e-3).ln()));
         // A method that gave up early was not faster than one that answered.
         let ratio = comparison.over_fastest(row).map(|ratio| ratio.max(1.0));
         self.log_ratio.add(ratio.map(f64::ln));
@@ -122,7 +122,7 @@ impl Summary {
                 log_seconds: Mean::default(),
                 log_expanded: Mean::default(),
                 log_ratio: Mean::default(),
-                spread: Mean::default(),
+                log_spread: Mean::default(),
             }));
             self.totals[index].add(row, comparison);
         }
