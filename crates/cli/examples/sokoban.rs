@@ -7,7 +7,7 @@ use std::{io, mem::replace, process::ExitCode};
 
 use cli::{Answer, App, Case, Census, Failure, Format, Moves};
 use puzzle_io::Lines;
-use search_core::{Query, Reason, StateSpace, Unit, Unweighted, solver::Plan};
+use search_core::{Query, Reason, StateSpace, Unit, Unweighted, solver::Named, solver::Plan};
 
 /// The expansions after which a level is given up, unless `--max-states` says otherwise.
 const PATIENCE: u64 = 1_000_000;
@@ -173,7 +173,9 @@ impl Case for Level {
         plan.limits.expansions.get_or_insert(PATIENCE);
         let start = self.estimate(&self.start).map(|_| self.start.clone());
         let query = Query::from_starts(self, start).goal(|now| self.estimate(now) == Some(0));
-        let answer = plan.solve(query.heuristic(|now| self.estimate(now).unwrap_or(0)))?;
+        let view = Named("states", |(boxes, at): &Position| format!("at {at}, boxes at {boxes:?}"));
+        let answer =
+            plan.solve_as(query.heuristic(|now| self.estimate(now).unwrap_or(0)), &view)?;
         let names = |pushes: Vec<_>| Vec::from_iter(pushes.into_iter().map(|push| self.name(push)));
         Ok(cli::erase(answer.map_route(|path| names(path.moves(self)))))
     }

@@ -7,6 +7,7 @@ mod manual;
 mod show;
 mod solve;
 mod study;
+mod trace;
 
 use clap::Subcommand;
 pub(crate) use solve::{SolveArgs, run as solve};
@@ -20,6 +21,8 @@ use crate::failure::Failure;
 pub(crate) enum Command {
     /// Run the strategies side by side
     Compare(compare::CompareArgs),
+    /// List each expansion of a search, with its g, h, f and open list
+    Trace(trace::TraceArgs),
     /// Draw a puzzle and its solution
     Show(show::ShowArgs),
     /// Say what the goal is and which keys matter, or why there is no solution
@@ -46,6 +49,7 @@ impl Command {
     ) -> Result<(), Failure> {
         match self {
             Self::Compare(args) => compare::run(args, &input()),
+            Self::Trace(args) => trace::run(args, &input()),
             Self::Show(args) => show::run(args, &input()),
             Self::Explain(args) => explain::run(args, &input()),
             Self::Explore(args) => explore::run(args, &input()),

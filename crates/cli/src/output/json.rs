@@ -106,7 +106,7 @@ impl<'a> Record<'a> {
     }
 }
 
-struct Cost(Number);
+pub(crate) struct Cost(pub(crate) Number);
 
 impl Serialize for Cost {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -8,6 +8,7 @@ mod puzzles;
 mod readme;
 mod solve;
 mod study;
+mod trace;
 
 use std::io::Write;
 use std::path::PathBuf;

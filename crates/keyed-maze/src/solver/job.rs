@@ -89,4 +89,14 @@ impl<S: MazeState> View<S, u32> for AnyGraph<'_> {
     fn cells(&self, state: &S, emit: &mut dyn FnMut(u32)) {
         state.nodes().for_each(|node| emit(self.cell(node).0));
     }
+
+    fn describe(&self, state: &S) -> Option<String> {
+        let maze = self.maze();
+        let places =
+            Vec::from_iter(state.nodes().map(|it| maze.position(self.cell(it)).to_string()));
+        let mut held = Vec::from_iter(state.keys().iter().map(|slot| maze.label(slot)));
+        held.sort_unstable();
+        let held = Vec::from_iter(held.into_iter().map(|label| maze.key_name(label))).join(",");
+        Some(places.join(" ") + if held.is_empty() { "" } else { " with " } + &held)
+    }
 }

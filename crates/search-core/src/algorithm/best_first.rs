@@ -30,7 +30,7 @@ pub use beam::Beam;
 use graph::{SearchGraph, Successor};
 pub(crate) use node::Node;
 
-use super::{Advanced, Algorithm, Halt, Order, Work, goes_direct, pending::Pending};
+use super::{Advanced, Algorithm, Halt, Inspection, Order, Work, goes_direct, pending::Pending};
 use crate::{
     Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Scratch, Searcher,
     Solution, StateSpace, Verdict,
@@ -439,6 +439,15 @@ where
     fn closest(&self) -> Option<Path<P::State>> {
         let first = || (!self.graph.nodes().is_empty()).then_some(0);
         self.path_to(self.graph.closest.map(|(id, _)| id).or_else(first)?)
+    }
+
+    fn inspect(&mut self, state: &P::State) -> Inspection<PathCost<P>> {
+        let (open, graph) = (self.open_len() + self.ties.len(), &mut self.graph);
+        let h = graph.order.is_informed().then(|| graph.heuristic.estimate(state)).flatten();
+        let node = graph.find(state).map(|id| &graph.nodes()[id as usize]);
+        let is_free =
+            |node: &Node<_, _>| node.parent().is_some_and(|parent| graph.g(parent) == node.g);
+        Inspection { open, h, is_free_move: node.is_some_and(is_free) }
     }
 
     fn inherited_bytes(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Two best-first searches that grow toward each other.
 
-use super::{Advanced, Algorithm, BestFirst, Work, order::Cheapest};
+use super::{Advanced, Algorithm, BestFirst, Inspection, Work, order::Cheapest};
 use crate::{
     Blind, Cost, NoGoal, Observer, Path, PathCost, Reason, Scratch, Solution, StateSpace, StepCost,
     Verdict, query::Problem, store::Id,
@@ -173,6 +173,10 @@ where
 
     fn closest(&self) -> Option<Path<P::State>> {
         self.forward.closest()
+    }
+
+    fn inspect(&mut self, _: &P::State) -> Inspection<PathCost<P>> {
+        Inspection::blind(self.forward.open_len() + self.backward.open_len())
     }
 
     fn inherited_bytes(&self) -> usize {

@@ -2,7 +2,7 @@
 //!
 //! The loop inside the box is the same compiled loop. Only each slice of work is a dynamic call.
 
-use super::{Advanced, Algorithm, Work};
+use super::{Advanced, Algorithm, Inspection, Work};
 use crate::{Cost, Halt, Observer, Path, Search, Solution, Verdict};
 
 /// A search over states `S` with path costs `C`, by any algorithm: the type to keep in a struct.
@@ -52,6 +52,9 @@ pub trait DynAlgorithm {
 
     #[doc(hidden)]
     fn closest(&self) -> Option<Path<Self::State>>;
+
+    #[doc(hidden)]
+    fn inspect(&mut self, state: &Self::State) -> Inspection<Self::Cost>;
 }
 
 struct Erased<A>(A);
@@ -79,6 +82,10 @@ impl<A: Algorithm> DynAlgorithm for Erased<A> {
 
     fn closest(&self) -> Option<Path<A::State>> {
         self.0.closest()
+    }
+
+    fn inspect(&mut self, state: &A::State) -> Inspection<A::Cost> {
+        self.0.inspect(state)
     }
 }
 
@@ -120,6 +127,10 @@ impl<D: DynAlgorithm + ?Sized> Algorithm for Box<D> {
 
     fn closest(&self) -> Option<Path<D::State>> {
         D::closest(self)
+    }
+
+    fn inspect(&mut self, state: &D::State) -> Inspection<D::Cost> {
+        D::inspect(self, state)
     }
 
     fn inherited_bytes(&self) -> usize {

@@ -18,7 +18,7 @@ use direct::Direct;
 use lookup::Lookup;
 use parents::Parents;
 
-use super::{Advanced, Algorithm, Work, goes_direct, pending::Pending};
+use super::{Advanced, Algorithm, Inspection, Work, goes_direct, pending::Pending};
 use crate::{
     Blind, Goal, Heuristic, Meter, Observer, Path, Reason, Scratch, Searcher, Solution, StateSpace,
     Unit, Verdict, hardware::prefetch, query::Problem, store::Store,
@@ -320,6 +320,10 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
     fn closest(&self) -> Option<Path<P::State>> {
         // The end of the layer that is being expanded is as deep as any, and its depth is known.
         self.path_to(self.at.layer_end.checked_sub(1)?, self.at.depth - 1)
+    }
+
+    fn inspect(&mut self, _: &P::State) -> Inspection<u32> {
+        Inspection::blind(self.states().len() - self.at.cursor + self.pending.len())
     }
 
     fn inherited_bytes(&self) -> usize {

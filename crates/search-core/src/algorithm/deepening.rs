@@ -25,7 +25,7 @@ use iteration::Iteration;
 pub use threads::Threads;
 use transpositions::TranspositionTable;
 
-use super::{Advanced, Algorithm, Halt, Work};
+use super::{Advanced, Algorithm, Halt, Inspection, Work};
 use crate::{
     Goal, Heuristic, Observer, Path, PathCost, Reason, Search, Solution, StateSpace, Verdict,
     query::Problem,
@@ -142,6 +142,10 @@ where
 
     fn best_known(&self) -> Option<&Solution<P::State, PathCost<P>>> {
         self.iteration.best.as_ref()
+    }
+
+    fn inspect(&mut self, state: &P::State) -> Inspection<PathCost<P>> {
+        self.dfs.inspect(state)
     }
 
     fn inherited_bytes(&self) -> usize {

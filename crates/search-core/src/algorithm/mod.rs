@@ -21,7 +21,7 @@ pub use breadth_first::BreadthFirst;
 pub use deepening::Deepening;
 #[cfg(feature = "rayon")]
 pub use deepening::Threads;
-pub(crate) use sealed::{Order, Work};
+pub(crate) use sealed::{Inspection, Order, Work};
 
 use crate::{Cost, Halt, Observer, Path, Solution, Verdict, store::Store};
 
@@ -69,6 +69,12 @@ pub trait Algorithm {
     #[doc(hidden)]
     fn closest(&self) -> Option<Path<Self::State>>;
 
+    /// What a trace shows of `state`, which the last slice expanded.
+    #[doc(hidden)]
+    fn inspect(&mut self, _state: &Self::State) -> Inspection<Self::Cost> {
+        Inspection::blind(0)
+    }
+
     /// The memory of a reused searcher's tables.
     #[doc(hidden)]
     fn inherited_bytes(&self) -> usize;
@@ -84,6 +90,19 @@ mod sealed {
         /// The count of expansions that must not be passed. A loop that works in rounds may run
         /// past the end of its slice as far as this.
         pub(crate) stop: u64,
+    }
+
+    /// See [`Expansion`](crate::solver::Expansion).
+    pub struct Inspection<C> {
+        pub(crate) open: usize,
+        pub(crate) h: Option<C>,
+        pub(crate) is_free_move: bool,
+    }
+
+    impl<C> Inspection<C> {
+        pub(crate) fn blind(open: usize) -> Self {
+            Self { open, h: None, is_free_move: false }
+        }
     }
 
     /// What makes the best-first loop one algorithm and not another.

@@ -13,6 +13,7 @@
 //! | [`Answer`] | What a solver returns: the engine's verdict, with a route in the puzzle's terms |
 //! | [`Preprocessing`] | Tables that are built once searching without them has cost as much |
 //! | [`compare`], [`Compare`] | Several methods timed on one case, and checked against each other |
+//! | [`Expansion`], [`Named`] | A trace of a search, and how it writes the states |
 //! | [`Summary`] | Comparisons of many cases as one table |
 //!
 //! A solver is a function from a `Plan` to an `Answer`:
@@ -40,6 +41,7 @@ mod parallel;
 mod plan;
 mod preprocessing;
 mod strategy;
+mod trace;
 pub mod units;
 
 pub use answer::Answer;
@@ -51,3 +53,4 @@ pub use parallel::ParallelCost;
 pub use plan::{Plan, SolveError, View};
 pub use preprocessing::Preprocessing;
 pub use strategy::{Strategy, StrategyCost, UnknownStrategy};
+pub use trace::{Expansion, Named};

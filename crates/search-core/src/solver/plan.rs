@@ -1,8 +1,12 @@
 //! The context in which one case is solved.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::{error, fmt};
 
-use super::{Answer, Method, Methods, Number, Numeric, Strategy, StrategyCost, Unfit};
+use super::{
+    Answer, Expansion, Method, Methods, Named, Number, Numeric, Strategy, StrategyCost, Unfit,
+    trace,
+};
 use crate::{
     BoxedSearch, Cost, GaveUp, Goal, Heuristic, InvalidCost, Limits, Observer, Outcome, Path,
     PathCost, Progress, Query, Reason, Scratch, Solution, StateSpace, Stats, Verdict,
@@ -35,6 +39,8 @@ pub struct Plan<'a> {
     pub on_progress: Option<OnProgress<'a>>,
     /// For a puzzle on a grid: called with the row-major cells of each state that is expanded.
     pub on_expansion: Option<&'a mut dyn FnMut(u32)>,
+    /// Called for each expansion in place of the other two callbacks. It makes a search far slower.
+    pub on_trace: Option<&'a mut dyn FnMut(&Expansion)>,
     spent: Spent,
 }
 
@@ -63,6 +69,7 @@ impl Default for Plan<'_> {
             from_scratch: false,
             on_progress: None,
             on_expansion: None,
+            on_trace: None,
             spent: Spent::default(),
         }
     }
@@ -113,6 +120,7 @@ impl<'a> Plan<'a> {
             from_scratch,
             on_progress,
             on_expansion,
+            on_trace: self.on_trace.map(|own| own as _),
             spent,
         }
     }
@@ -130,6 +138,7 @@ impl Plan<'_> {
 
     /// Runs `query` by the plan's strategy, or by A* if it names none. The heuristic `none` turns
     /// the query's heuristic off. This is a whole solver for a puzzle that needs one search.
+    /// A trace shows each state as its hash.
     ///
     /// # Errors
     /// If the strategy [does not fit](Query::search), or the search meets a negative or NaN cost.
@@ -143,11 +152,31 @@ impl Plan<'_> {
         H: Heuristic<P>,
         M: Scratch<P>,
     {
+        let hash =
+            |state: &P::State| BuildHasherDefault::<DefaultHasher>::new().hash_one(state) as u32;
+        self.solve_as(query, &Named("states", |state: &P::State| format!("#{:08x}", hash(state))))
+    }
+
+    /// As [`solve`](Self::solve), with a `view` of the states and costs, such as a [`Named`].
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn solve_as<P, G, H, M, T: Numeric>(
+        &mut self,
+        query: Query<P, G, H, M>,
+        view: &dyn View<P::State, PathCost<P>, Cost = T>,
+    ) -> Result<Answer<Path<P::State>, T>, SolveError>
+    where
+        P: StateSpace<Cost: StrategyCost<Total: Numeric>>,
+        G: Goal<P::State>,
+        H: Heuristic<P>,
+        M: Scratch<P>,
+    {
         let is_blind = self.heuristic == Some("none");
         let query = query.map_heuristic(|heuristic| (!is_blind).then_some(heuristic));
         let search =
             query.keep_path(self.keep_path).search(self.strategy.unwrap_or(Strategy::AStar));
-        Ok(self.run(search?, &"states")?)
+        Ok(self.run(search?, view)?)
     }
 
     /// Runs `search` within what is left of the limits. Any lower bound that it proves must hold
@@ -178,13 +207,16 @@ impl Plan<'_> {
         total.expanded = total.expanded.saturating_sub(earlier.expanded);
         total.generated = total.generated.saturating_sub(earlier.generated);
         search.set_limits(self.remaining());
-        let outcome = search.run_observed(&mut Callbacks { plan: self, view })?;
+        let outcome = match &mut self.on_trace {
+            Some(on_trace) => trace::run(search, self.strategy, view, on_trace)?,
+            None => search.run_observed(&mut Callbacks { plan: self, view })?,
+        };
         Ok(self.record(outcome, view))
     }
 
     /// Whether a search may be spread over threads: there are several, and no expansion is watched.
     pub fn is_parallel(&self) -> bool {
-        self.threads != 1 && self.on_expansion.is_none()
+        self.threads != 1 && self.on_expansion.is_none() && self.on_trace.is_none()
     }
 
     /// Runs `attempt` with a `budget` of expansions. `None` says that the budget ran out while the
@@ -298,6 +330,11 @@ pub trait View<S, C> {
 
     /// Calls `emit` with each row-major cell that `state` occupies, if the puzzle is on a grid.
     fn cells(&self, _state: &S, _emit: &mut dyn FnMut(u32)) {}
+
+    /// `state` in one line, for a trace.
+    fn describe(&self, _state: &S) -> Option<String> {
+        None
+    }
 }
 
 impl<S, C: Numeric> View<S, C> for &'static str {

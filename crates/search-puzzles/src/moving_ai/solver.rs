@@ -195,4 +195,9 @@ impl View<u32, u64> for OnMap<'_> {
     fn cells(&self, &state: &u32, emit: &mut dyn FnMut(u32)) {
         emit(self.map.cell((self.point)(state)));
     }
+
+    fn describe(&self, &state: &u32) -> Option<String> {
+        let Point { x, y } = (self.point)(state);
+        Some(format!("x {x}, y {y}"))
+    }
 }

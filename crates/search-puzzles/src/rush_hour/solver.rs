@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use search_core::solver::{Methods, Strategy, Unfit};
+use search_core::solver::{Methods, Named, Strategy, Unfit};
 use search_core::{Query, Searcher};
 use thread_local::ThreadLocal;
 
@@ -45,7 +45,8 @@ impl Solver {
         let query = Query::new(board, board.start()).goal(board.is_solved()).using(&mut *searcher);
         let query = query.heuristic(|&state| board.blockers(state).min(highest));
         let search = query.keep_path(plan.keep_path).search(method.strategy)?;
-        let answer = plan.run(search, &"boards").expect(VALID_COSTS);
+        let view = Named("boards", |&state: &u64| board.draw(state).replace('\n', "/"));
+        let answer = plan.run(search, &view).expect(VALID_COSTS);
         kept.set(Some(searcher));
         Ok(answer.map_route(|path| path.moves(board)))
     }

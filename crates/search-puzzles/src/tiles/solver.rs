@@ -5,11 +5,13 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use search_core::solver::{Method, Methods, Preprocessing, Strategy, Unfit};
+use search_core::solver::{Method, Methods, Named, Preprocessing, Strategy, Unfit};
 use search_core::{BoxedSearch, Query};
 
 use super::{
-    Board, Goal, Manhattan, Shape, Slide, Tiles, Word, databases::Databases, partition::Partition,
+    Board, Goal, Manhattan, Shape, Slide, Tiles, Word,
+    databases::{Databases, Tracked},
+    partition::Partition,
 };
 use crate::{Answer, Plan, VALID_COSTS};
 
@@ -128,12 +130,18 @@ impl<W: Word, const PARTS: usize> OneShape<W, PARTS> {
             let query = Query::new(databases, databases.track(start)).keep_path(plan.keep_path);
             let query =
                 query.goal(|state| state.board == solved).heuristic(|state| state.estimate());
-            let answer = plan.run(query.informed(strategy)?, &"patterns").expect(VALID_COSTS);
+            let view = Named("patterns", |state: &Tracked<W, PARTS>| self.describe(state.board));
+            let answer = plan.run(query.informed(strategy)?, &view).expect(VALID_COSTS);
             Ok(answer.map_route(|path| path.moves(databases)))
         })
     }
 
     fn run(&self, search: BoxedSearch<W, u32>, plan: &mut Plan) -> Answer<Slide> {
-        plan.run(search, &"boards").expect(VALID_COSTS).map_route(|path| path.moves(&self.puzzle))
+        let view = Named("boards", |&state: &W| self.describe(state));
+        plan.run(search, &view).expect(VALID_COSTS).map_route(|path| path.moves(&self.puzzle))
+    }
+
+    fn describe(&self, state: W) -> String {
+        self.puzzle.board(state).to_string().replace('\n', " / ")
     }
 }

@@ -22,7 +22,7 @@ const MOST_BYTES: usize = 250_000;
 const MOST_POINTS: usize = 16_000;
 
 /// Pictures of one grid as an SVG in which their [recorded](Picture::expansions) searches run side
-/// by side, and each route is then walked. It loops, and takes at most 0.7 MB for each picture.
+/// by side, and each route is then walked. It loops, and takes at most 1 MB for each picture.
 pub fn animation(title: &str, pictures: &[Picture]) -> String {
     let recordings = pictures.iter().filter_map(|picture| picture.recording);
     let longest = recordings.map(|recording| recording.total).fold(1, u64::max) as f64;

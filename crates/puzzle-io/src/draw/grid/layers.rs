@@ -138,7 +138,8 @@ impl<'p> Layers<'p> {
         let Self { blocks, pitch } = self;
         // Markers stay legible, so on a small scale they cover their neighbours and must be few.
         let radius = (0.42 * pitch).clamp(if is_alone { 7.0 } else { 5.5 }, 11.0);
-        let room = if blocks.are_cells() && pitch >= 12.0 { usize::MAX } else { FEW };
+        let most = if is_alone { usize::MAX } else { 2 * FEW };
+        let room = if blocks.are_cells() && pitch >= 12.0 { most } else { FEW };
         let markers = marker::shown(&blocks.picture.groups, room);
         let has_route = blocks.picture.route.steps().next().is_some();
         let order = blocks.picture.order.1.iter().filter(|_| is_alone);

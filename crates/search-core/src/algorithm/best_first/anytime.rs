@@ -11,7 +11,7 @@ use crate::{
     Cost, Goal, Halt, Heuristic, Meter, Observer, Path, PathCost, Query, Reason, Scalable, Scratch,
     Search, Solution, StateSpace, Verdict,
     algorithm::{
-        Advanced, Algorithm, Order, Work,
+        Advanced, Algorithm, Inspection, Order, Work,
         order::{AStar, Inexact, Rule},
     },
     memory::bytes_of,
@@ -222,6 +222,14 @@ where
         match self.turn.as_ref()? {
             Turn::Exact(search, _) => search.closest(),
             Turn::Weighted(search) => search.closest(),
+        }
+    }
+
+    fn inspect(&mut self, state: &P::State) -> Inspection<PathCost<P>> {
+        match &mut self.turn {
+            Some(Turn::Exact(search, _)) => search.inspect(state),
+            Some(Turn::Weighted(search)) => search.inspect(state),
+            None => Inspection::blind(0),
         }
     }
 

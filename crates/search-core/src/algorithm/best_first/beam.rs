@@ -8,7 +8,7 @@ use crate::{
     Cost, Goal, Heuristic, Observer, Path, PathCost, Query, Reason, Scratch, Search, StateSpace,
     Verdict,
     algorithm::{
-        Advanced, Algorithm, Work,
+        Advanced, Algorithm, Inspection, Work,
         order::{Inexact, Rule},
     },
     store::Id,
@@ -116,6 +116,12 @@ where
 
     fn closest(&self) -> Option<Path<P::State>> {
         self.search.closest()
+    }
+
+    fn inspect(&mut self, state: &P::State) -> Inspection<PathCost<P>> {
+        let in_layer = self.next.map_or(0, |next| self.layer.len().saturating_sub(next));
+        let found = self.search.inspect(state);
+        Inspection { open: found.open + in_layer, ..found }
     }
 
     fn inherited_bytes(&self) -> usize {

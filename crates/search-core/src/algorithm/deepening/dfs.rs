@@ -14,6 +14,7 @@ use super::{Iteration, TranspositionTable, current_path::CurrentPath};
 use crate::{
     Children, Cost, Goal, Halt, Heuristic, InvalidCost, Meter, Path, PathCost, Reason, StateSpace,
     Stats,
+    algorithm::Inspection,
     cost::{checked_estimate, checked_step, keep_least},
 };
 
@@ -230,6 +231,10 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> BoundedDfs<P, G, H> {
             stats.peak_frontier = stats.peak_frontier.max(top);
         }
         Ok(false)
+    }
+
+    pub(super) fn inspect(&mut self, state: &P::State) -> Inspection<PathCost<P>> {
+        Inspection { h: self.heuristic.estimate(state), ..Inspection::blind(self.waiting) }
     }
 
     /// Drops the top node if it is needless, and with it every node that lies past a cycle.
