@@ -95,8 +95,9 @@ impl<'p> Layers<'p> {
     pub(super) fn lone(self, is_hot: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
         let (columns, count) = (self.blocks.columns, self.blocks.rows * self.blocks.columns);
         let is_lone = move |&at: &usize| {
-            let near = [at.wrapping_sub(columns), at.wrapping_sub(1), at + 1, at + columns];
-            is_hot(at) && !near.into_iter().any(|near| near < count && is_hot(near))
+            let rows = [at.wrapping_sub(columns), at, at + columns].into_iter();
+            let mut near = rows.flat_map(|at| [at.wrapping_sub(1), at, at.wrapping_add(1)]);
+            is_hot(at) && !near.any(|near| near != at && near < count && is_hot(near))
         };
         (0..count).filter(is_lone).take(FEW)
     }
