@@ -17,10 +17,10 @@ pub(crate) struct MethodArgs {
     pub(crate) algo: Option<Strategy>,
     /// The heuristic of an informed algorithm, such as manhattan or none [default: best]
     #[arg(long, value_name = "NAME")]
-    heuristic: Option<String>,
+    pub(crate) heuristic: Option<String>,
     /// Weighted A*, with f = g + W * h. Above 1 the result need not be shortest
     #[arg(long, value_name = "W", value_parser = weight, allow_negative_numbers = true)]
-    weight: Option<Strategy>,
+    pub(crate) weight: Option<Strategy>,
 }
 
 impl MethodArgs {

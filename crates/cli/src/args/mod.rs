@@ -30,7 +30,7 @@ pub(crate) struct ParallelArgs {
     /// Work on up to N threads [default: one for each core that the process may use]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Search breadth-first with the processes in FILE, one host:port a line, on a trusted network
+    /// Search together with the processes in FILE, one host:port a line, on a trusted network
     #[arg(long, value_name = "FILE", requires = "process")]
     pub(crate) hosts: Option<PathBuf>,
     /// Which of the hosts this process is, from 0. Process 0 prints

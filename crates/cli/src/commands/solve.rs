@@ -30,12 +30,20 @@ pub(crate) struct SolveArgs {
 
 pub(crate) fn run(args: &SolveArgs, input: &InputArgs) -> Result<(), Failure> {
     let (hosts, mut wanted) = (args.parallel.hosts.as_deref(), args.method.clone());
-    if hosts.is_some() && *wanted.algo.get_or_insert(Strategy::Bfs) != Strategy::Bfs {
-        return Err(Failure::usage("a cluster searches only with --algo bfs"));
+    if hosts.is_some() {
+        let algo = wanted.weight.unwrap_or(*wanted.algo.get_or_insert(Strategy::Bfs));
+        if !matches!(algo, Strategy::Bfs | Strategy::AStar) {
+            return Err(Failure::usage("a cluster searches only with --algo bfs or --algo astar"));
+        }
     }
     let (allowance, caution) = (Allowance::new(args.limits), Once::new());
     let mut cases = input::cases(input, None, |format| {
-        let method = wanted.choose(format)?;
+        let mut method = wanted.choose(format)?;
+        if hosts.is_some() && method.heuristic == Some("best") {
+            // Tables are built as one process's memory and time allow, so peers could differ.
+            let plain = format.methods.heuristics.iter().find(|&&name| name == "manhattan");
+            method.heuristic = plain.copied().or(method.heuristic);
+        }
         if !method.strategy.is_exact() && !args.json {
             let note = format!("the results of {method} are not proven shortest");
             caution.call_once(|| output::note(&note));
@@ -44,7 +52,8 @@ pub(crate) fn run(args: &SolveArgs, input: &InputArgs) -> Result<(), Failure> {
     });
 
     if let Some(hosts) = hosts {
-        let options = (("solve", args.json), args.limits);
+        let options =
+            (("solve", args.json, wanted.algo.map(Strategy::name), &wanted.heuristic), args.limits);
         let solve = |item: &_, peers: Agreed| solve(args, item, allowance.start(), Some(peers));
         return cluster::run((hosts, &args.parallel), options, cases, solve, Report::print);
     }

@@ -6,7 +6,7 @@ use keyed_maze::explain::Explanation;
 use keyed_maze::format::{
     Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError, looks_like_grid,
 };
-use keyed_maze::space::{CellGraph, MazeGraph, MazeState, Solo, Team, Walkers};
+use keyed_maze::space::{CellGraph, Manhattan, MazeGraph, MazeState, Solo, Team, Walkers};
 use keyed_maze::{BuildError, Cell, Goal, Maze, Position, Solver, Walk, draw};
 use puzzle_io::draw::{Picture, Screen};
 use search_cluster::Agreed;
@@ -238,12 +238,14 @@ fn team<'f>(floor: &'f CellGraph) -> Walkers<'f, CellGraph<'f>, Team> {
     Walkers::new(floor).expect("a team fits any maze")
 }
 
-fn across<S>(walkers: &Walkers<CellGraph, S>, mut plan: Plan, peers: Agreed) -> Answer
+fn across<S>(walkers: &Walkers<CellGraph, S>, plan: Plan, peers: Agreed) -> Answer
 where
     S: MazeState + Serialize + DeserializeOwned,
 {
     let floor = walkers.graph();
-    let answer = plan.run_layered(walkers.query(), |search| search.across(peers), &"cells");
+    let manhattan = (plan.heuristic == Some("manhattan")).then(|| Manhattan::new(floor.maze()));
+    let query = walkers.query().guided_by(manhattan);
+    let answer = crate::across(plan, peers, query, ("cells", Moves::OneWay));
     let walk =
         |path: search_core::Path<S>| Walk::retrace(floor, &path).expect("cells need no search");
     erase(floor.maze(), answer.map_route(walk))

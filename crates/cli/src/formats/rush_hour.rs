@@ -61,10 +61,11 @@ impl Case for Jam {
         Some(crate::fingerprint(&self.board))
     }
 
-    fn solve_in_cluster(&self, mut plan: Plan, peers: Agreed) -> Result<Answer, Failure> {
+    fn solve_in_cluster(&self, plan: Plan, peers: Agreed) -> Result<Answer, Failure> {
         let board = &self.board;
         let query = Query::new(board, board.start()).goal(board.is_solved());
-        let answer = plan.run_layered(query, |all| all.reversible(true).across(peers), &"boards");
+        let query = query.heuristic(Solver::heuristic(board, plan.heuristic));
+        let answer = crate::across(plan, peers, query, ("boards", Moves::Reversible));
         Ok(crate::erase(answer.map_route(|path| path.moves(board))))
     }
 

@@ -73,14 +73,12 @@ impl Shuffle {
         census.count(puzzle, puzzle.state(&self.board), Moves::Reversible)
     }
 
-    fn across<W: Word + Serialize + DeserializeOwned>(
-        &self,
-        mut plan: Plan,
-        peers: Agreed,
-    ) -> Answer {
+    fn across<W: Word + Serialize + DeserializeOwned>(&self, plan: Plan, peers: Agreed) -> Answer {
         let puzzle = Tiles::<W>::towards(&self.solved());
         let query = Query::new(puzzle, puzzle.state(&self.board)).goal(puzzle.is_solved());
-        let answer = plan.run_layered(query, |all| all.reversible(true).across(peers), &"boards");
+        let query =
+            query.guided_by((plan.heuristic == Some("manhattan")).then(|| puzzle.manhattan()));
+        let answer = crate::across(plan, peers, query, ("boards", Moves::Reversible));
         crate::erase(answer.map_route(|path| path.moves(&puzzle)))
     }
 }

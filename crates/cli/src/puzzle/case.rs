@@ -46,7 +46,7 @@ pub trait Case: Send + Sync {
         None
     }
 
-    /// Solves together with `peers`, by [`Plan::run_layered`]. By default, each process solves alone.
+    /// Solves together with `peers`, by [`across`](crate::across). By default, each process solves alone.
     ///
     /// # Errors
     /// As for [`solve`](Self::solve).

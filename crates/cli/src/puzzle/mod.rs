@@ -1,10 +1,12 @@
 //! The one interface through which every command sees every puzzle.
 
+mod across;
 mod case;
 mod census;
 mod format;
 mod route;
 
+pub use across::across;
 pub(crate) use case::Origin;
 pub(crate) use case::moves;
 pub use case::{Account, Answer, Case, Size, erase, fingerprint};

@@ -64,6 +64,19 @@ fn bfs_finds_a_shortest_walk() {
 }
 
 #[test]
+fn astar_finds_a_shortest_walk() {
+    for args in ["--algo astar --json", "--algo astar --heuristic none --json"] {
+        WIDE.check_walk(&output([(args, &*WIDE.grid()); 2]), WIDE.answers().1);
+    }
+    let tiny = &*TINY.grid();
+    for other in ["--algo bfs", "--algo astar --heuristic none"] {
+        for process in start([("--algo astar", tiny), (other, tiny)]) {
+            process.end().failure(2, "different puzzle or options");
+        }
+    }
+}
+
+#[test]
 fn different_puzzles_or_options_are_refused_by_all() {
     let (tiny, other) = (&*TINY.grid(), &*Room { keys: 3, ..TINY }.grid());
     let odd = [("explore", other), ("explore --max-depth 3", tiny), ("", tiny), ("explore", "?")];
@@ -117,7 +130,8 @@ fn bad_usage_is_refused_before_any_wait() {
     let with = |args, hosts: &str| Process::with_input(args, &["--hosts", hosts], "@a").end();
     with("--process 0", &hosts).failure(1, "cannot start");
     with("--process 1", &hosts).failure(2, "no process 1");
-    with("--process 0 --algo astar", &hosts).failure(2, "--algo bfs");
+    with("--process 0 --algo idastar", &hosts).failure(2, "--algo bfs or --algo astar");
+    with("--process 0 --algo astar --weight 2", &hosts).failure(2, "--algo bfs or");
     with("", &hosts).failure(2, "--process");
     let faulty = file("\u{feff}127.0.0.1:1\n127.0.0.1\n");
     with("--process 0", &faulty).failure(2, &format!("{faulty}:2"));

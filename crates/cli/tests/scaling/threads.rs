@@ -7,8 +7,10 @@ use crate::room::{Room, TINY, WIDE};
 fn a_wide_search_finds_a_shortest_walk_on_any_number_of_threads() {
     let steps = WIDE.answers().1;
     for threads in 1..=3 {
-        let args = format!("--algo bfs --json --threads {threads}");
-        WIDE.check_walk(&run(&args, &WIDE.grid()).success(), steps);
+        for algo in ["bfs", "astar --heuristic none", "astar --heuristic manhattan"] {
+            let args = format!("--algo {algo} --json --threads {threads}");
+            WIDE.check_walk(&run(&args, &WIDE.grid()).success(), steps);
+        }
     }
 }
 

@@ -39,3 +39,16 @@ fn a_cluster_solves_the_hardest_board_of_eight() {
     let boards = "2 1 3 4 5 6 7 8 0";
     assert_eq!(cluster::output([("--format tiles --goal blank-last", boards); 2]), "-1\n");
 }
+
+/// Korf's board 79, which takes 42 moves.
+#[test]
+fn a_hard_board_costs_the_same_on_threads_and_in_a_cluster() {
+    let board = "0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15";
+    let args = |more| format!("--format tiles --goal blank-first --heuristic manhattan {more}");
+    for more in ["--algo astar --threads 2", "--algo idastar --threads 3"] {
+        assert_eq!(run(&args(more), board).success(), "42\n");
+    }
+    let line = cluster::output([(&*args("--algo astar --json"), board); 2]);
+    let record: serde_json::Value = serde_json::from_str(&line).unwrap();
+    assert_eq!((&record["cost"], record["moves"].as_array().unwrap().len()), (&42.into(), 42));
+}

@@ -1,17 +1,22 @@
 //! The heuristic that sees no walls.
 
+use search_core::{Heuristic, StateSpace, Unit};
+
 use crate::{Goal, KeySet, Maze, Position, Slot, preprocess::FAR, space::MazeState};
 
 /// More cells than this are measured by the rectangle round them, so that an estimate stays quick.
 const MOST_CELLS: usize = 16;
 
 /// The Manhattan distance to an exit, or to the missing key that is farthest from every walker.
-pub(super) struct Manhattan {
+/// It is for states on a [`CellGraph`](crate::space::CellGraph).
+#[derive(Clone)]
+pub struct Manhattan {
     columns: u32,
     targets: Vec<Target>,
 }
 
 /// Someone must go to one of `areas`, unless a key of `done_with` is held.
+#[derive(Clone)]
 struct Target {
     done_with: KeySet,
     /// Rectangles, by their top left and bottom right corners.
@@ -36,7 +41,8 @@ impl Target {
 }
 
 impl Manhattan {
-    pub(super) fn new(maze: &Maze) -> Self {
+    /// The heuristic for the goal of `maze`.
+    pub fn new(maze: &Maze) -> Self {
         let target = |done_with| Target { done_with, areas: Vec::new(), is_crowded: false };
         let mut targets = Vec::new();
         match maze.goal() {
@@ -73,5 +79,12 @@ impl Manhattan {
             farthest = farthest.max(nearest);
         }
         if farthest < FAR { farthest } else { 0 }
+    }
+}
+
+impl<P: StateSpace<State: MazeState, Cost = Unit>> Heuristic<P> for Manhattan {
+    #[inline]
+    fn estimate(&mut self, state: &P::State) -> Option<u32> {
+        Some(Self::estimate(self, state))
     }
 }

@@ -27,7 +27,7 @@ pub(crate) use builder::Builder;
 use cuts::Cuts;
 use key_order::KeyOrder;
 use key_sequence::KeySequence;
-use manhattan::Manhattan;
+pub use manhattan::Manhattan;
 use pattern_database::PatternDatabase;
 use perfect::Perfect;
 use search_core::{Heuristic, Meter, StateSpace, StepCost};
@@ -166,7 +166,7 @@ impl MazeHeuristic {
         let to_exit = self.to_exit.get(state.node(0).index()).copied().unwrap_or(0);
         let keys = match &mut self.key_bound {
             KeyBound::Zero => 0,
-            KeyBound::Manhattan(manhattan) => manhattan.estimate(state),
+            KeyBound::Manhattan(manhattan) => Manhattan::estimate(manhattan, state),
             KeyBound::KeySequence(sequence) => sequence.estimate(state.node(0), state.keys()),
             KeyBound::Perfect(perfect) => perfect.estimate(state.node(0), state.keys()),
             KeyBound::Required(required) => required.estimate(state),

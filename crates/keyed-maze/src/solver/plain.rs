@@ -8,7 +8,7 @@ use search_core::{
 use super::{Answer, job::Job};
 use crate::{
     Maze,
-    heuristics::{Builder, MazeHeuristic},
+    heuristics::{Builder, Manhattan, MazeHeuristic},
     preprocess::{AnyGraph, reachability::Solvable},
     resources::Resources,
     space::{CellGraph, MazeGraph, MazeState, Pickers, Solo, Team, Walkers},
@@ -52,16 +52,26 @@ fn hashed<S: MazeState>(
     job: &mut Job,
 ) -> Result<Answer, Reason> {
     let graph = AnyGraph::Cells(walkers.graph());
-    let Some(mut heuristic) = named_heuristic(graph, heuristic, &mut job.resources)? else {
-        return Ok(job.plan.no_path());
-    };
-    if strategy == Strategy::Bfs && job.plan.is_parallel() {
-        let answer = job.plan.run_layered(walkers.query(), |search| search, &graph);
+    // The heuristic `best` keeps caches, which threads cannot share.
+    let can_shard =
+        matches!(strategy, Strategy::Bfs | Strategy::AStar) && heuristic != Some("best");
+    if can_shard && job.plan.is_parallel() {
+        let (query, threads) = (walkers.query().keep_path(job.plan.keep_path), job.plan.threads);
+        let search = if strategy == Strategy::Bfs {
+            query.layered().threads(threads).search()
+        } else {
+            let manhattan = (heuristic == Some("manhattan")).then(|| Manhattan::new(graph.maze()));
+            query.guided_by(manhattan).layered_astar().threads(threads).search()
+        };
+        let answer = job.plan.run(search, &graph).expect("no step is negative");
         // The sharded search has buffers of its own, so one thread may still fit.
         if answer.gave_up() != Some(Reason::Memory) {
             return job.retrace(graph, answer);
         }
     }
+    let Some(mut heuristic) = named_heuristic(graph, heuristic, &mut job.resources)? else {
+        return Ok(job.plan.no_path());
+    };
     let (keep_path, pickers) = (job.plan.keep_path, Pickers::new(walkers));
     let search = &mut if strategy == Strategy::ZeroOneBfs {
         pickers.query().keep_path(keep_path).zero_one_bfs().boxed()

@@ -13,6 +13,7 @@ pub use graph::{MazeGraph, Node};
 pub use state::{MazeState, Solo, Team};
 pub use walkers::{Move, Pickers, Walkers};
 
+pub use crate::heuristics::Manhattan;
 pub use crate::preprocess::contraction::{Contraction, Passage, Place};
 
 mod sealed {

@@ -1,9 +1,8 @@
 //! Running a plan's strategy on its threads.
 
-use super::{Answer, Numeric, Plan, SolveError, Strategy, StrategyCost, Unfit, View};
+use super::{Answer, Numeric, Plan, SolveError, Strategy, StrategyCost, Unfit};
 use crate::{
     BoxedSearch, Goal, Heuristic, Path, PathCost, Query, Scalable, StateSpace, Unit, ZeroOne,
-    layered::Layered,
 };
 
 type Chosen<'a, P> = Result<BoxedSearch<'a, <P as StateSpace>::State, PathCost<P>>, Unfit>;
@@ -117,22 +116,6 @@ impl Plan<'_> {
             Strategy::IdaStar if threads != 1 => Ok(query.idastar().threads(threads).boxed()),
             _ => query.informed(strategy),
         }
-    }
-
-    /// Runs `query` [by layers](Query::layered) on the plan's threads. `configure` can make that
-    /// search reversible, or share it with peers. It does not call `on_expansion`.
-    pub fn run_layered<'l, P, G>(
-        &mut self,
-        query: Query<P, G>,
-        configure: impl FnOnce(Layered<'l, P, G>) -> Layered<'l, P, G>,
-        view: &dyn View<P::State, u32, Cost = u32>,
-    ) -> Answer<Path<P::State>>
-    where
-        P: StateSpace<Cost = Unit, State: Send> + Sync,
-        G: Goal<P::State> + Clone + Send,
-    {
-        let search = configure(query.keep_path(self.keep_path).layered()).threads(self.threads);
-        self.run(search.search(), view).expect("a unit cost is valid")
     }
 
     fn parallelism(&self) -> usize {

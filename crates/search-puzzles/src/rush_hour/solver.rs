@@ -29,21 +29,29 @@ impl Solver {
         Methods { strategies: &[Bfs, AStar, Dijkstra, Greedy, Dfs], heuristics }
     };
 
+    /// The heuristic of this `name` for `board`. Any other name gives h = 0.
+    pub fn heuristic<'b>(
+        board: &'b RushHour,
+        name: Option<&str>,
+    ) -> impl Fn(&u64) -> u32 + Copy + use<'b> {
+        let highest = match name {
+            Some("best") => u32::MAX,
+            Some("manhattan") => 1,
+            _ => 0,
+        };
+        move |&state| board.blockers(state).min(highest)
+    }
+
     /// The fewest moves that free the red car, if the plan's strategy is exact.
     ///
     /// # Errors
     /// If the plan asks for what is not among the [`METHODS`](Self::METHODS).
     pub fn solve(&self, board: &RushHour, mut plan: Plan) -> Result<Answer<Slide>, Unfit> {
         let method = plan.method(&Self::METHODS)?;
-        let highest = match method.heuristic {
-            Some("best") => u32::MAX,
-            Some("manhattan") => 1,
-            _ => 0,
-        };
         let kept = self.searchers.get_or_default();
         let mut searcher = kept.take().filter(|_| !plan.from_scratch).unwrap_or_default();
         let query = Query::new(board, board.start()).goal(board.is_solved()).using(&mut *searcher);
-        let query = query.heuristic(|&state| board.blockers(state).min(highest));
+        let query = query.heuristic(Self::heuristic(board, method.heuristic));
         let search = query.keep_path(plan.keep_path).search(method.strategy)?;
         let view = Named("boards", |&state: &u64| board.draw(state).replace('\n', "/"));
         let answer = plan.run(search, &view).expect(VALID_COSTS);

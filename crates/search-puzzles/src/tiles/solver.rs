@@ -96,14 +96,16 @@ impl<W: Word, const PARTS: usize> OneShape<W, PARTS> {
             (strategy, Some("manhattan")) => return self.by_databases(&[], start, strategy, plan),
             // Without a path, a search by layers holds only the last three.
             (Strategy::Bfs, _) if plan.is_parallel() || !plan.keep_path => {
-                let query = query.goal(puzzle.is_solved());
-                let answer = plan.run_layered(query, |search| search.reversible(true), &"boards");
-                return Ok(answer.map_route(|path| path.moves(&puzzle)));
+                let search = query.goal(puzzle.is_solved()).layered().reversible(true);
+                search.threads(plan.threads).search()
             }
             (Strategy::Bidirectional, _) => {
                 query.bidirectional(Query::new(puzzle, puzzle.solved())).boxed()
             }
-            (strategy, _) => query.goal(puzzle.is_solved()).search(strategy)?,
+            (strategy, _) if strategy.is_informed() => {
+                plan.informed(query.goal(puzzle.is_solved()), strategy)?
+            }
+            (strategy, _) => query.goal(puzzle.is_solved()).blind(strategy)?,
         };
         Ok(self.run(search, plan))
     }
@@ -118,20 +120,20 @@ impl<W: Word, const PARTS: usize> OneShape<W, PARTS> {
     ) -> Solved {
         let (puzzle, solved, threads) = (self.puzzle, self.puzzle.solved(), plan.threads);
         let Some(((partition, tables), weaker)) = partitions.split_last() else {
-            let query =
-                Query::new(puzzle, start).goal(puzzle.is_solved()).keep_path(plan.keep_path);
-            return Ok(self.run(query.guided_by(self.manhattan.clone()).informed(strategy)?, plan));
+            let query = Query::new(puzzle, start).goal(puzzle.is_solved());
+            let search = plan.informed(query.guided_by(self.manhattan.clone()), strategy)?;
+            return Ok(self.run(search, plan));
         };
         let build = |limits: &_| Databases::build(puzzle, partition, limits, threads);
         tables.solve(partition.price(puzzle.shape()), plan, build, |databases, plan| {
             let Some(databases) = databases else {
                 return self.by_databases(weaker, start, strategy, plan);
             };
-            let query = Query::new(databases, databases.track(start)).keep_path(plan.keep_path);
+            let query = Query::new(databases, databases.track(start));
             let query =
                 query.goal(|state| state.board == solved).heuristic(|state| state.estimate());
             let view = Named("patterns", |state: &Tracked<W, PARTS>| self.describe(state.board));
-            let answer = plan.run(query.informed(strategy)?, &view).expect(VALID_COSTS);
+            let answer = plan.run(plan.informed(query, strategy)?, &view).expect(VALID_COSTS);
             Ok(answer.map_route(|path| path.moves(databases)))
         })
     }
