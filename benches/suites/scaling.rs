@@ -1,6 +1,6 @@
 //! Counting the fifteen puzzle's layers on one thread, on two, and in a cluster of two, beside a
-//! plain timely program; and solving it with a path on one thread and on two. Given the pattern
-//! `bytes`, it prints what a state costs to store and to send instead.
+//! plain timely program; and solving it by BFS, A* and IDA* on one thread and on two. Given the
+//! pattern `bytes`, it prints what a state costs to store and to send instead.
 
 use std::{cell::RefCell, net::TcpListener, ops::ControlFlow, rc::Rc, thread};
 
@@ -8,7 +8,7 @@ use benches::Race;
 use foldhash::HashSet;
 use search_cluster::{Cluster, Hosts, Settings};
 use search_core::{Query, StateSpace, layered::Layered};
-use search_puzzles::tiles::{Fifteen, Goal};
+use search_puzzles::tiles::{Board, Fifteen, Goal};
 use timely::dataflow::{
     channels::pact::Exchange,
     operators::{Concat, ConnectLoop, Feedback, Operator, ToStream},
@@ -16,6 +16,9 @@ use timely::dataflow::{
 
 /// 23 million states.
 const DEPTH: u32 = 23;
+
+const KORF_2: [u8; 16] = [13, 5, 4, 10, 9, 12, 8, 14, 2, 3, 7, 1, 0, 15, 11, 6];
+const KORF_7: [u8; 16] = [2, 11, 15, 5, 13, 4, 6, 7, 12, 8, 10, 1, 9, 3, 14, 0];
 
 fn puzzle() -> Fifteen {
     Fifteen::new(Goal::BlankFirst)
@@ -36,21 +39,27 @@ fn count(search: Layered<Fifteen>) -> Vec<u64> {
     layers
 }
 
-/// Two members of a cluster with a thread each, on loopback. Returns the bytes sent too.
+/// The layers, and the bytes sent.
 fn count_in_a_cluster() -> (Vec<u64>, u64) {
+    let [(layers, sent), (_, also_sent)] = in_a_cluster(|cluster| {
+        (count(exploration(1).across(cluster.agree(&DEPTH).unwrap())), cluster.bytes_sent())
+    });
+    (layers, sent + also_sent)
+}
+
+/// What `work` returns in each of two members of a cluster, with a thread each, on loopback.
+fn in_a_cluster<T: Send>(work: impl Fn(&mut Cluster) -> T + Sync) -> [T; 2] {
     let free = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     let addresses = free.map(|listener| listener.local_addr().unwrap().to_string());
     let hosts: Hosts = addresses.join("\n").parse().unwrap();
     let member = |process| {
         let mut settings = Settings::default();
         settings.threads = 1;
-        let mut cluster = Cluster::join(&hosts, process, settings).unwrap();
-        (count(exploration(1).across(cluster.agree(&DEPTH).unwrap())), cluster.bytes_sent())
+        work(&mut Cluster::join(&hosts, process, settings).unwrap())
     };
     thread::scope(|scope| {
         let other = scope.spawn(|| member(1));
-        let (layers, sent) = member(0);
-        (layers, sent + other.join().unwrap().1)
+        [member(0), other.join().unwrap()]
     })
 }
 
@@ -114,6 +123,21 @@ fn main() {
         .ours("1 thread", || query().layered().run().cost())
         .ours("2 threads", || query().layered().threads(2).run().cost())
         .peer("Query::bfs", || query().bfs().run().unwrap().cost());
+
+    let guided = |tiles: [u8; 16]| {
+        let start = puzzle().state(&Board::new(&tiles).expect("it is a board"));
+        Query::new(puzzle(), start).goal(puzzle().is_solved()).guided_by(puzzle().manhattan())
+    };
+    let astar_across = |cluster: &mut Cluster| {
+        guided(KORF_2).layered_astar().across(cluster.agree(&KORF_2).unwrap()).run().unwrap().cost()
+    };
+    Race::new(&mut criterion, "scaling/A* on Korf's board 2")
+        .ours("2 threads", || guided(KORF_2).layered_astar().threads(2).run().unwrap().cost())
+        .ours("2 processes", || in_a_cluster(astar_across)[0])
+        .peer("Query::astar", || guided(KORF_2).astar().run().unwrap().cost());
+    Race::new(&mut criterion, "scaling/IDA* on Korf's board 7")
+        .ours("2 threads", || guided(KORF_7).idastar().threads(2).run().unwrap().cost())
+        .peer("Query::idastar", || guided(KORF_7).idastar().run().unwrap().cost());
 
     if std::env::args().any(|argument| argument == "bytes") {
         let (layers, sent) = count_in_a_cluster();

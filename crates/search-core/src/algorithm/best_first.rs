@@ -56,7 +56,7 @@ const HEADROOM: usize = 8;
 
 /// Best-first search in order `O`. See [`Query::astar`](crate::Query::astar) and its neighbours.
 pub struct BestFirst<P: StateSpace, G, H, M, O> {
-    pub(super) problem: Problem<P>,
+    pub(crate) problem: Problem<P>,
     pub(crate) goal: G,
     pub(crate) graph: SearchGraph<P, H, M, O>,
     may_batch: bool,

@@ -1,11 +1,14 @@
 //! Checking a heuristic against the true distances.
 
-use std::fmt::{self, Debug, Display};
+use std::{
+    collections::HashMap,
+    fmt::{self, Debug, Display},
+};
 
 use super::edges::EdgeList;
 use crate::{
-    Blind, Cost, Goal, Halt, Heuristic, NoGoal, PathCost, Query, Reason, Scratch, StateSpace,
-    Verdict, Weighted, cost::checked_estimate, store::Id,
+    Blind, Children, Cost, Goal, Halt, Heuristic, NoGoal, PathCost, Query, Reason, Scratch,
+    StateSpace, Verdict, Weighted, cost::checked_estimate, store::Id,
 };
 
 /// What [`Query::check_heuristic`] found.
@@ -42,7 +45,8 @@ pub enum Flaw<S, C> {
         /// The cost that a search finds without it, if any.
         found: Option<C>,
     },
-    /// [`Heuristic::estimate_after`] and [`Heuristic::estimate`] differ, which misleads IDA*.
+    /// [`Heuristic::estimate_after`] or [`Heuristic::expand`] differs from [`Heuristic::estimate`],
+    /// which misleads IDA*. A successor that `expand` leaves out counts as a dead end.
     Misupdated {
         /// Where the step begins.
         state: S,
@@ -124,6 +128,15 @@ where
     }
 }
 
+/// The estimate of each successor that [`Heuristic::expand`] offers.
+struct Offers<P: StateSpace>(HashMap<P::State, PathCost<P>>);
+
+impl<P: StateSpace> Children<P> for Offers<P> {
+    fn offer(&mut self, _: P::Cost, estimate: PathCost<P>, build: impl FnOnce() -> P::State) {
+        self.0.insert(build(), estimate);
+    }
+}
+
 fn differ<C: Cost>(a: Option<C>, b: Option<C>) -> bool {
     a.zip(b).map_or(a.is_some() != b.is_some(), |(a, b)| a.exceeds(b) || b.exceeds(a))
 }
@@ -170,14 +183,21 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
 
         let (mut edges, mut misupdated, mut inconsistent) = (EdgeList::new(meter), None, None);
         for from in 0..states as Id {
+            let mut offers = Offers(HashMap::default());
+            if let Some(h) = estimates[from as usize].filter(|_| estimate(from).is_some()) {
+                heuristic.expand(&explored.problem.space, state(from), h, &mut offers);
+            }
             explored.edges(from, |name, to, step| {
                 edges.add(from, to, step);
                 let Some((raw, before)) = estimates[from as usize].zip(estimate(from)) else {
                     return;
                 };
                 let ends = || (state(from).clone(), state(to).clone());
-                let updated = heuristic.estimate_after(raw, &name, state(to));
+                let mut updated = heuristic.estimate_after(raw, &name, state(to));
                 let fresh = estimates[to as usize];
+                if !differ(updated, fresh) && estimate(to).is_some() {
+                    updated = offers.0.get(state(to)).copied();
+                }
                 if misupdated.is_none() && differ(updated, fresh) {
                     let (state, next) = ends();
                     misupdated = Some(Flaw::Misupdated { state, next, updated, fresh });

@@ -9,8 +9,9 @@
 
 use super::{
     report::Report,
-    shard::{Batch, CHECK_EVERY, LOOKAHEAD, Orders, Shard, Slot, locate_ahead, owner},
-    trace::{Link, Origin},
+    shard::{
+        Batch, CHECK_EVERY, LOOKAHEAD, Link, Orders, Origin, Shard, Slot, locate_ahead, owner,
+    },
 };
 use crate::{
     Cost, Goal, Halt, Hashed, Heuristic, InvalidCost, Meter, PathCost, Reason, StateSpace,
@@ -37,7 +38,7 @@ pub struct AStarShard<P: StateSpace, G, H> {
     overflowed: bool,
 }
 
-impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> AStarShard<P, G, H> {
+impl<P: StateSpace, G: Goal<P::State> + Clone, H: Heuristic<P> + Clone> AStarShard<P, G, H> {
     pub(super) fn new(goal: G, heuristic: H) -> Self {
         Self {
             goal,
@@ -52,6 +53,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> AStarShard<P, G, H> {
         }
     }
 
+    #[inline(never)]
     fn make_room(&mut self, more: usize, meter: &mut Meter) -> Result<(), Reason> {
         let index = |nodes: &[_], meter: &mut _| self.store.reserve(nodes, more, meter);
         meter.reserve_indexed(&mut self.nodes, more, index)?;
@@ -110,10 +112,6 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>> AStarShard<P, G, H> {
         count
     }
 
-    fn solution_cost(&self) -> Option<PathCost<P>> {
-        self.found.map(|id| self.nodes[id as usize].g)
-    }
-
     fn link(&self, id: Id) -> Link<P::State> {
         let (node, shard) = (&self.nodes[id as usize], self.parent_shards[id as usize].into());
         (node.state.clone(), node.parent().map(|id| Origin { shard, id }))
@@ -139,13 +137,14 @@ impl<P: StateSpace, G: Goal<P::State> + Clone, H: Heuristic<P> + Clone> Shard
             self.open.tune(meter)?;
         }
         // All tables grow in the same round, or the other threads would wait for each in turn.
-        let more = orders.most_stored - self.nodes.len();
+        let more = orders.most_stored.saturating_sub(self.nodes.len());
         match self.store.reserve(&self.nodes, more, meter) {
             Ok(_) | Err(Reason::Memory) => Ok(()),
             Err(reason) => Err(reason),
         }
     }
 
+    #[inline(never)]
     fn absorb(
         &mut self,
         space: &P,
@@ -267,8 +266,12 @@ impl<P: StateSpace, G: Goal<P::State> + Clone, H: Heuristic<P> + Clone> Shard
         Ok(())
     }
 
-    fn solution(&self) -> Option<(PathCost<P>, Link<P::State>)> {
-        Some((self.solution_cost()?, self.link(self.found?)))
+    fn solution_cost(&self) -> Option<PathCost<P>> {
+        self.found.map(|id| self.nodes[id as usize].g)
+    }
+
+    fn goal(&self) -> Option<Link<P::State>> {
+        self.found.map(|id| self.link(id))
     }
 
     fn parent(&self, _: &P, (_, origin): &Link<P::State>, _: usize) -> Option<Link<P::State>> {

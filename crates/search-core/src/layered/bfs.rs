@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::{
     report::Report,
-    shard::{Batch, CHECK_EVERY, LOOKAHEAD, Orders, Shard, Slot, locate_ahead, owner},
-    trace::{Link, Origin},
+    shard::{
+        Batch, CHECK_EVERY, LOOKAHEAD, Link, Orders, Origin, Shard, Slot, locate_ahead, owner,
+    },
 };
 use crate::{
     Goal, Halt, Hashed, Heuristic, Meter, Reason, StateSpace, Unit,
@@ -263,8 +264,12 @@ where
         Ok(())
     }
 
-    fn solution(&self) -> Option<(u32, Link<P::State>)> {
-        Some((self.depth, self.found.clone()?))
+    fn solution_cost(&self) -> Option<u32> {
+        self.found.as_ref().map(|_| self.depth)
+    }
+
+    fn goal(&self) -> Option<Link<P::State>> {
+        self.found.clone()
     }
 
     /// States keep no parents, so this expands the layer before, from where the origin says.

@@ -4,9 +4,9 @@ use std::mem::take;
 
 use super::{
     report::{Figures, Report},
-    shard::{Batch, CostOf, Shard, Slot},
+    shard::{Batch, CostOf, Link, Origin, Shard, Slot, StateOf},
 };
-use crate::{Halt, Reason};
+use crate::{Reason, store::Id};
 
 /// The processes that share a search, and send each other parcels `T`. The `search-cluster` crate
 /// provides them.
@@ -39,68 +39,58 @@ pub struct Seat {
 /// has serde's traits if the states and the costs do.
 pub type Parcel<K> = (Figures<CostOf<K>>, Vec<Batch<K>>);
 
-/// The other processes of a search.
-pub(super) struct Exchange<'a, K: Shard> {
-    pub(super) peers: Box<dyn Peers<Parcel<K>> + 'a>,
-    /// The rounds whose parcels are sent and not yet received.
-    in_flight: usize,
+/// [`Peers`] as a search uses them. Only a search that has peers compiles this.
+pub(super) trait Exchange<K: Shard> {
+    /// Sends `report`, and the batches of `slots` that are for other processes.
+    fn send_round(&mut self, slots: &mut [Slot<K>], report: Report<CostOf<K>>);
+
+    /// Delivers the oldest round's batches to `slots`, and returns its total.
+    fn receive_round(&mut self, slots: &mut [Slot<K>]) -> Result<Report<CostOf<K>>, Reason>;
+
+    /// The offer of the first process that has one.
+    fn first_offer(&mut self, own: Offer<K>) -> Result<Offer<K>, Reason>;
 }
 
-impl<'a, K: Shard> Exchange<'a, K> {
-    pub(super) fn new(peers: Box<dyn Peers<Parcel<K>> + 'a>) -> Self {
-        Self { peers, in_flight: 0 }
-    }
+type Offer<K> = Option<Link<StateOf<K>>>;
 
-    /// Sends this round's batches and `report`. Once more than `lead` rounds are in flight, it
-    /// receives the oldest and returns its total. If that ends `layer` or the search, it receives
-    /// all the others too, so that no batch is still on its way.
-    pub(super) fn trade(
-        &mut self,
-        slots: &mut [Slot<K>],
-        report: Report<CostOf<K>>,
-        lead: usize,
-        layer: CostOf<K>,
-    ) -> Result<Option<Report<CostOf<K>>>, Reason> {
-        self.send(slots, report);
-        if self.in_flight <= lead {
-            return Ok(None);
+impl<K: Shard, T: Peers<Parcel<K>>> Exchange<K> for T {
+    fn send_round(&mut self, slots: &mut [Slot<K>], report: Report<CostOf<K>>) {
+        let (seat, local) = (self.seat(), slots.len());
+        let mut parcels = Vec::new();
+        for process in 0..seat.processes {
+            let mut batches = Vec::new();
+            for slot in slots.iter_mut().filter(|_| process != seat.process) {
+                batches.extend(slot.batches[process * local..][..local].iter_mut().map(take));
+            }
+            parcels.push((report.figures(), batches));
         }
-        let mut total = self.receive(slots)?;
-        let ends =
-            total.least_f() != Some(layer) || total.solution.is_some() || total.halt.is_some();
-        while ends && self.in_flight > 0 {
-            total = total.then(self.receive(slots)?);
-        }
-        Ok(Some(total))
+        self.send(parcels);
     }
 
-    /// Fails if this process or any other has a `halt`.
-    pub(super) fn agree_to_go_on(&mut self, halt: Option<Halt>) -> Result<(), Halt> {
-        self.send(&mut [], Report { halt, ..Report::EMPTY });
-        self.receive(&mut [])?.halt.map_or(Ok(()), Err)
-    }
-
-    fn send(&mut self, slots: &mut [Slot<K>], report: Report<CostOf<K>>) {
-        let (seat, local) = (self.peers.seat(), slots.len());
-        let parcel = |process: usize| {
-            let pairs = if process == seat.process { 0 } else { local * local };
-            let batch =
-                |at: usize| take(&mut slots[at / local].batches[process * local + at % local]);
-            (report.figures(), (0..pairs).map(batch).collect())
-        };
-        self.peers.send((0..seat.processes).map(parcel).collect());
-        self.in_flight += 1;
-    }
-
-    fn receive(&mut self, slots: &mut [Slot<K>]) -> Result<Report<CostOf<K>>, Reason> {
+    fn receive_round(&mut self, slots: &mut [Slot<K>]) -> Result<Report<CostOf<K>>, Reason> {
         let (local, mut total) = (slots.len(), Report::EMPTY);
-        self.in_flight -= 1;
-        for (process, (figures, batches)) in self.peers.receive()?.into_iter().enumerate() {
+        for (process, (figures, batches)) in self.receive()?.into_iter().enumerate() {
             total = total.plus(Report::from_figures(figures));
             for (at, batch) in batches.into_iter().enumerate().take(local * local) {
                 slots[at % local].deliver(process * local + at / local, batch);
             }
         }
         Ok(total)
+    }
+
+    fn first_offer(&mut self, own: Offer<K>) -> Result<Offer<K>, Reason> {
+        let numbers = match own {
+            Some((_, Some(Origin { shard, id }))) => [1, shard.into(), id.into(), 0, 0],
+            _ => [0; _],
+        };
+        let batches = Vec::from_iter(own.map(|(state, _)| vec![(state, K::START)]));
+        self.send(vec![((numbers, [None; _]), batches); self.seat().processes]);
+        Ok(self.receive()?.into_iter().find_map(
+            |(([has_origin, shard, id, ..], _), mut batches)| {
+                let origin =
+                    (has_origin == 1).then_some(Origin { shard: shard as u32, id: id as Id });
+                Some((batches.pop()?.pop()?.0, origin))
+            },
+        ))
     }
 }

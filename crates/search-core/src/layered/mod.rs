@@ -8,6 +8,13 @@
 //! [`Query::layered_astar`] is the general case. [`Query::layered`] is breadth-first search, where
 //! a layer is a depth, so that a shard needs no open list and stores nothing but its states.
 //!
+//! | Module | Job |
+//! |---|---|
+//! | `rounds`, `pace`, `report` | Decide what each round does, from the totals of the last |
+//! | `process` | Steps this process's shards, and traces the path |
+//! | `shard`, `bfs`, `astar` | What one shard does in a round |
+//! | `exchange` | Carries batches and reports between processes |
+//!
 //! A search is a single shard until its frontier is wide, so a small one starts no thread and sends
 //! no state.
 
@@ -15,16 +22,17 @@ mod astar;
 mod bfs;
 mod exchange;
 mod pace;
+mod process;
 mod report;
 mod rounds;
 mod shard;
-mod trace;
 
 use std::ops::ControlFlow;
 
 pub use astar::AStarShard;
 pub use bfs::BfsShard;
 pub use exchange::{Parcel, Peers, Seat};
+use process::{Process, ShardedLoop};
 use rounds::{OnLayer, Rounds};
 pub use shard::Shard;
 use shard::{CostOf, Orders, Slot, StateOf};
@@ -46,15 +54,14 @@ type OnProgress<'a, C> = Box<dyn FnMut(&Progress<C>) + 'a>;
 /// Its costs and counts do not depend on either. When it gives up it names no closest state.
 #[must_use = "a search does nothing until it is run"]
 pub struct Sharded<'a, K: Shard> {
-    problem: Problem<K::Space>,
-    shard: K,
+    process: Process<'a, K>,
     limits: Limits,
     /// What is wrong with the query.
     error: Option<InvalidCost>,
     /// Zero for one for each core.
     threads: usize,
-    spread: Option<Spread<'a, K>>,
-    peers: Option<Box<dyn Peers<Parcel<K>> + 'a>>,
+    /// Its place among peers.
+    seat: Option<Seat>,
     on_progress: Option<OnProgress<'a, CostOf<K>>>,
 }
 
@@ -86,16 +93,8 @@ impl<P: StateSpace, G: Goal<P::State> + Clone, H: Heuristic<P> + Clone> Query<P,
 
 impl<'a, K: Shard> Sharded<'a, K> {
     fn new(problem: Problem<K::Space>, shard: K, limits: Limits) -> Self {
-        Self {
-            problem,
-            shard,
-            limits,
-            error: None,
-            threads: 1,
-            spread: None,
-            peers: None,
-            on_progress: None,
-        }
+        let process = Process::new(problem, shard);
+        Self { process, limits, error: None, threads: 1, seat: None, on_progress: None }
     }
 
     /// Works on `threads` threads, or with 0 on one for each core. They start only once the
@@ -123,7 +122,7 @@ impl<'a, K: Shard> Sharded<'a, K> {
     /// # Ok::<(), search_core::InvalidCost>(())
     /// ```
     #[cfg(feature = "rayon")]
-    pub fn threads(self, threads: usize) -> Self
+    pub fn threads(mut self, threads: usize) -> Self
     where
         K: Shard<Space: Sync, Label: Send> + Send,
         StateOf<K>: Send,
@@ -134,13 +133,16 @@ impl<'a, K: Shard> Sharded<'a, K> {
             let pool = pool.get_or_insert_with(|| crate::threads::Pool::shared(threads));
             pool.for_each(slots, |slot| slot.step(space, orders));
         };
-        Self { threads, spread: Some(Box::new(spread)), ..self }
+        self.process.spread = Some(Box::new(spread));
+        Self { threads, ..self }
     }
 
     /// Shares the search with `peers`, each of which must run the same one, with the same calls and
     /// the same limit on expansions. All get the result.
-    pub fn across(self, peers: impl Peers<Parcel<K>> + 'a) -> Self {
-        Self { peers: Some(Box::new(peers)), ..self }
+    pub fn across(mut self, peers: impl Peers<Parcel<K>> + 'a) -> Self {
+        let seat = peers.seat();
+        self.process.exchange = (seat.processes > 1).then(|| Box::new(peers) as _);
+        Self { seat: Some(seat), ..self }
     }
 
     /// Has `run` or `count` call `on_progress` between rounds, on the calling thread.
@@ -157,15 +159,17 @@ impl<'a, K: Shard> Sharded<'a, K> {
         self.search_with(None)
     }
 
-    fn search_with(self, on_layer: OnLayer<'a, K>) -> BoxedSearch<'a, StateOf<K>, CostOf<K>>
+    fn search_with(self, on_layer: OnLayer<'a, CostOf<K>>) -> BoxedSearch<'a, StateOf<K>, CostOf<K>>
     where
         K: 'a,
     {
-        let (limits, error) = (self.limits.clone(), self.error);
-        Search::new(Rounds::new(self, on_layer), limits).failing(error).boxed()
+        let Self { process, limits, error, threads, seat, .. } = self;
+        let seat = seat.unwrap_or(Seat { process: 0, processes: 1, threads });
+        let rounds = Rounds::new(seat, K::IS_BREADTH_FIRST, process.problem.max_cost, on_layer);
+        Search::new(ShardedLoop { process, rounds }, limits).failing(error).boxed()
     }
 
-    fn run_with(mut self, on_layer: OnLayer<'a, K>) -> Ended<K>
+    fn run_with(mut self, on_layer: OnLayer<'a, CostOf<K>>) -> Ended<K>
     where
         K: 'a,
     {
@@ -183,7 +187,7 @@ where
     /// Says whether every move can be undone by one move. If so, a search that keeps no path drops
     /// all but its last layers. If that is untrue, it counts states again and may never end.
     pub fn reversible(mut self, reversible: bool) -> Self {
-        self.shard.is_reversible = reversible;
+        self.process.shard().is_reversible = reversible;
         self
     }
 
@@ -225,7 +229,7 @@ impl<P: StateSpace<Cost = Unit>> Layered<'_, P> {
         mut self,
         mut each: impl FnMut(u32, u64) -> ControlFlow<()>,
     ) -> Result<Stats, Reason> {
-        self.shard.keeps_path = false;
+        self.process.shard().keeps_path = false;
         let outcome = self.run_with(Some(&mut |f, states| each(f - 1, states)));
         match outcome.expect("a unit cost is valid") {
             Outcome { verdict: Verdict::GaveUp(end), .. } if end.reason != Reason::Cost => {

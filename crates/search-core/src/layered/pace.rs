@@ -11,8 +11,11 @@ use super::report::Report;
 use crate::Cost;
 
 const SMALLEST: u64 = 64;
-/// A round takes at most one in so many of the expansions so far.
-const EXPANDED_RATIO: u64 = 64;
+/// A round takes at most one in so many of the expansions so far: the first while that is fewer
+/// than `EFFICIENT`, and later the second.
+const EXPANDED_RATIOS: (u64, u64) = (64, 512);
+/// A round of this size spends little of its time on batches and threads.
+const EFFICIENT: u64 = 1 << 11;
 /// A round that goes past the current layer takes at most one in so many open states.
 const OPEN_RATIO: u64 = 16;
 /// A layer is wide if it takes more rounds than this.
@@ -52,7 +55,9 @@ impl<C: Cost> Pace<C> {
         };
         self.rounds_in_layer =
             if is_new_layer { 0 } else { self.rounds_in_layer.saturating_add(1) };
-        self.size = size.min(expanded / EXPANDED_RATIO).max(SMALLEST);
+        let largest =
+            (expanded / EXPANDED_RATIOS.0).min(EFFICIENT).max(expanded / EXPANDED_RATIOS.1);
+        self.size = size.min(largest).max(SMALLEST);
         let most = if is_new_layer { total.open / OPEN_RATIO } else { u64::MAX };
         (self.expansions, self.looks_ahead) = (self.size.min(most).max(SMALLEST), is_new_layer);
     }

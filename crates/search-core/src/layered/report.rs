@@ -51,7 +51,6 @@ impl<C: Cost> Report<C> {
         self.best.map(|(f, _)| f)
     }
 
-    #[inline]
     pub(super) fn plus(mut self, other: Self) -> Self {
         if let Some((f, g)) = other.best
             && self.best.is_none_or(|(own_f, own_g)| f < own_f || f == own_f && g > own_g)

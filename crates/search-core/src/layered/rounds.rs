@@ -6,24 +6,13 @@
 //!
 //! Until the search is split, each process does the same work alone and hears nothing. All then
 //! confer once: before they split, or when the search ends, or when a limit stops one of them.
+//!
+//! Nothing here depends on the space, so it is compiled once for each type of cost.
 
-use std::{mem::swap, ops::ControlFlow};
+use std::ops::ControlFlow;
 
-use super::{
-    Seat, Sharded, Spread,
-    exchange::Exchange,
-    pace::Pace,
-    report::Report,
-    shard::{CostOf, Orders, Shard, Slot, StateOf},
-    trace::trace,
-};
-use crate::{
-    Cost, Halt, Meter, Observer, Path, Reason, Solution, Verdict,
-    algorithm::{Advanced, Algorithm, Work},
-    memory::bytes_of,
-    query::Problem,
-    threads,
-};
+use super::{Seat, pace::Pace, report::Report, shard::Orders};
+use crate::{Cost, Halt, Limits, Reason, algorithm::Work, threads};
 
 /// So many open states repay threads and a network.
 const WIDE_FRONTIER: u64 = 1 << 13;
@@ -53,7 +42,39 @@ const LEAD: usize = 3;
 const LEAD_FROM_WIDTH: u64 = 1 << 16;
 
 /// Is told the f and the size of each layer as it begins.
-pub(super) type OnLayer<'a, K> = Option<&'a mut dyn FnMut(CostOf<K>, u64) -> ControlFlow<()>>;
+pub(super) type OnLayer<'a, C> = Option<&'a mut dyn FnMut(C, u64) -> ControlFlow<()>>;
+
+/// This process's shards.
+pub(super) trait Shards<C> {
+    fn set_limits(&mut self, limits: &Limits);
+
+    fn sizes(&self) -> Sizes;
+
+    /// Steps every shard, and delivers the batches that stay in this process.
+    fn step(&mut self, orders: &Orders<C>, threads: usize) -> Report<C>;
+
+    /// Makes `local` of `all` parts of the single shard, from number `first` on.
+    fn deal(&mut self, first: usize, local: usize, all: usize) -> Result<(), Halt>;
+
+    /// Replaces the single shard by the parts, or drops them.
+    fn end_split(&mut self, is_agreed: bool);
+
+    /// Sends `report` to all processes, and does not wait.
+    fn send(&mut self, report: Report<C>, with_batches: bool);
+
+    /// Receives the oldest round that was sent, and returns its total.
+    fn receive(&mut self) -> Result<Report<C>, Reason>;
+}
+
+/// Of this process's shards.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sizes {
+    pub(super) stored: usize,
+    /// The most states that any of them can have once it has absorbed its batches.
+    pub(super) most_stored: usize,
+    pub(super) table_bytes: usize,
+    pub(super) batch_bytes: usize,
+}
 
 /// What the rounds have led to.
 #[derive(Clone, Copy)]
@@ -65,102 +86,117 @@ enum Event<C> {
     TooCostly(Reason),
 }
 
-pub(super) struct Rounds<'a, K: Shard> {
-    problem: Problem<K::Space>,
+pub(super) struct Rounds<'a, C> {
     seat: Seat,
-    spread: Option<Spread<'a, K>>,
-    exchange: Option<Exchange<'a, K>>,
-    on_layer: OnLayer<'a, K>,
-    /// This process's shards.
-    slots: Vec<Slot<K>>,
-    is_split: bool,
+    is_breadth_first: bool,
+    max_cost: Option<C>,
+    on_layer: OnLayer<'a, C>,
+    /// The number of shards in this process, once the search is split.
+    local: Option<usize>,
     /// The f of the current layer. No solution costs less.
-    layer: CostOf<K>,
+    pub(super) layer: C,
     /// The count of expansions at which a wide breadth-first layer will end.
     wide_layer_end: Option<u64>,
-    pace: Pace<CostOf<K>>,
-    last: Report<CostOf<K>>,
+    pace: Pace<C>,
+    /// After the last round.
+    last: Report<C>,
+    sizes: Sizes,
     round: u64,
-    /// What the batches have been charged.
-    batch_bytes: usize,
+    /// The rounds that are sent and not yet received.
+    in_flight: usize,
     /// What has stopped this process, until all have heard of it.
     halt: Option<Halt>,
     /// Stays until it has been acted on, so that a limit cannot lose it.
-    event: Option<Event<CostOf<K>>>,
+    event: Option<Event<C>>,
 }
 
-impl<'a, K: Shard> Rounds<'a, K> {
-    pub(super) fn new(search: Sharded<'a, K>, on_layer: OnLayer<'a, K>) -> Self {
-        let Sharded { problem, shard, threads, spread, peers, .. } = search;
-        let alone = Seat { process: 0, processes: 1, threads };
-        let seat = peers.as_ref().map_or(alone, |peers| peers.seat());
-        let mut slot = Slot::new(shard, 0, 1, Meter::default());
-        slot.batches[0].extend(problem.starts.iter().map(|start| (start.clone(), K::START)));
+impl<'a, C: Cost> Rounds<'a, C> {
+    pub(super) fn new(
+        seat: Seat,
+        is_breadth_first: bool,
+        max_cost: Option<C>,
+        on_layer: OnLayer<'a, C>,
+    ) -> Self {
         Self {
-            problem,
             seat,
-            spread,
-            exchange: peers.filter(|_| seat.processes > 1).map(Exchange::new),
+            is_breadth_first,
+            max_cost,
             on_layer,
-            slots: vec![slot],
-            is_split: false,
-            layer: Cost::ZERO,
+            local: None,
+            layer: C::ZERO,
             wide_layer_end: None,
             pace: Pace::START,
             last: Report::EMPTY,
+            sizes: Sizes::default(),
             round: 0,
-            batch_bytes: 0,
+            in_flight: 0,
             halt: None,
             event: None,
         }
     }
 
-    /// [`Algorithm::advance`]. A round is not cut short for `until`, but only for `work.stop`.
-    fn search(&mut self, until: u64, work: &mut Work) -> Advanced<Self> {
-        self.slots.iter_mut().for_each(|slot| slot.meter.set_limits(work.meter.limits()));
+    /// Runs whole rounds until `until` states have been expanded, and never past `work.stop`. If
+    /// the search ends, it returns the least cost, or `Some(None)` if there is no path.
+    #[inline(never)]
+    pub(super) fn advance(
+        &mut self,
+        shards: &mut dyn Shards<C>,
+        until: u64,
+        work: &mut Work,
+    ) -> Result<Option<Option<C>>, Halt> {
+        shards.set_limits(work.meter.limits());
         self.halt = self.halt.or(work.meter.check().err().map(Halt::from));
         loop {
-            let mut parts = Vec::new();
-            let event = match self.event.map_or_else(|| self.run(until, work), |e| Ok(Some(e))) {
-                Ok(None) => return Ok(None),
-                Ok(Some(Event::Split)) => self.deal(&mut parts, &work.meter).map(|()| Event::Split),
-                Ok(Some(event)) => Ok(event),
-                Err(halt) => Err(halt),
-            };
-            if let Some(exchange) = self.exchange.as_mut().filter(|_| !self.is_split) {
-                let agreed = exchange.agree_to_go_on(event.err());
-                agreed.inspect_err(|_| self.halt = None)?;
+            let event = self.event.map(Ok).or_else(|| self.run(shards, until, work).transpose());
+            let Some(mut event) = event else { return Ok(None) };
+            let mut local = None;
+            if let Ok(Event::Split) = event {
+                event = self.deal(shards, &mut local).and(event);
+            }
+            if !self.is_split() {
+                event = self.confer(shards, event.err()).and(event);
+                shards.end_split(matches!(event, Ok(Event::Split)));
             }
             match event.inspect_err(|_| self.halt = None)? {
-                Event::Split => (self.slots, self.is_split, self.event) = (parts, true, None),
-                Event::Found(cost) => return Ok(Some(Verdict::Found(self.solution(cost)?))),
-                Event::NoPath => return Ok(Some(Verdict::NoPath)),
+                Event::Split => {
+                    (self.local, self.sizes, self.event) = (local, shards.sizes(), None)
+                }
+                Event::Found(cost) => return Ok(Some(Some(cost))),
+                Event::NoPath => return Ok(Some(None)),
                 Event::TooCostly(reason) => return Err(reason.into()),
             }
         }
     }
 
+    fn is_split(&self) -> bool {
+        self.local.is_some()
+    }
+
     /// Runs rounds until there is an event, or it is time to pause.
-    fn run(&mut self, until: u64, work: &mut Work) -> Result<Option<Event<CostOf<K>>>, Halt> {
+    fn run(
+        &mut self,
+        shards: &mut dyn Shards<C>,
+        until: u64,
+        work: &mut Work,
+    ) -> Result<Option<Event<C>>, Halt> {
         let limit = work.meter.limits().expansions.unwrap_or(u64::MAX);
         loop {
             let allowance = work.stop.saturating_sub(work.stats.expanded);
-            let mut total = self.step(allowance, &mut work.meter);
-            if let Some(exchange) = self.exchange.as_mut().filter(|_| self.is_split) {
-                // A process that is ahead cannot count expansions exactly.
-                let may_lead = self.wide_layer_end.is_some_and(|end| end < work.stop);
-                let lead = if may_lead { LEAD } else { 0 };
-                let Some(of_all) = exchange.trade(&mut self.slots, total, lead, self.layer)? else {
-                    continue;
-                };
-                total = of_all;
+            let mut total = self.step(shards, allowance, work);
+            if self.is_split() && self.seat.processes > 1 {
+                let Some(of_all) = self.trade(shards, total, work.stop)? else { continue };
+                (total, self.sizes) = (of_all, shards.sizes());
             }
-            self.record(total, work);
-            self.event = self.decide(total, work.stats.expanded)?;
+            let stats = &mut work.stats;
+            stats.expanded += total.expanded;
+            stats.generated += total.generated;
+            stats.peak_frontier = stats.peak_frontier.max(total.open as usize);
+            self.last = total;
+            self.event = self.decide(total, stats.expanded)?;
             if self.event.is_some() {
                 return Ok(self.event);
-            } else if work.stats.expanded < limit {
-                if work.stats.expanded >= until && self.halt.is_none() {
+            } else if stats.expanded < limit {
+                if stats.expanded >= until && self.halt.is_none() {
                     return Ok(None);
                 }
             } else if allowance == 0 {
@@ -169,57 +205,36 @@ impl<'a, K: Shard> Rounds<'a, K> {
         }
     }
 
-    /// Steps every shard, and delivers the batches that stay in this process.
-    fn step(&mut self, allowance: u64, meter: &mut Meter) -> Report<CostOf<K>> {
+    /// This process's part of a round. The search's own meter pays for the batches.
+    fn step(&mut self, shards: &mut dyn Shards<C>, allowance: u64, work: &mut Work) -> Report<C> {
         let orders = self.orders(allowance);
-        let (space, slots) = (&self.problem.space, &mut self.slots[..]);
         let size = self.last.generated.max(self.last.open.min(orders.expansions));
-        match &mut self.spread {
-            Some(spread) if self.is_split && size >= MIN_SHARED_ROUND => {
-                spread(self.seat.threads, space, slots, &orders);
-            }
-            _ => slots.iter_mut().for_each(|slot| slot.step(space, &orders)),
-        }
-        let mut report = slots.iter().fold(Report::EMPTY, |sum, slot| sum.plus(slot.report));
-
-        let bytes: usize = slots.iter().flat_map(|slot| &slot.batches).map(bytes_of).sum();
-        match meter.charge(bytes.saturating_sub(self.batch_bytes)) {
-            Ok(()) => self.batch_bytes = self.batch_bytes.max(bytes),
-            Err(reason) => report.halt = report.halt.or(Some(reason.into())),
-        }
+        let is_shared = self.is_split() && size >= MIN_SHARED_ROUND;
+        let mut report = shards.step(&orders, if is_shared { self.seat.threads } else { 1 });
+        self.sizes = shards.sizes();
+        let Work { stats, meter, .. } = work;
+        let paid = meter.charge(self.sizes.batch_bytes.saturating_sub(meter.held()));
+        stats.peak_bytes = stats.peak_bytes.max(self.sizes.table_bytes + meter.held());
+        report.halt = report.halt.or(paid.err().map(Halt::from));
         (self.halt, self.round) = (report.halt, self.round + 1);
-
-        let first = slots[0].index;
-        for to in 1..slots.len() {
-            let (senders, receivers) = slots.split_at_mut(to);
-            for (from, sender) in senders.iter_mut().enumerate() {
-                swap(&mut sender.batches[first + to], &mut receivers[0].batches[first + from]);
-            }
-        }
         report
     }
 
-    fn orders(&self, allowance: u64) -> Orders<CostOf<K>> {
+    fn orders(&self, allowance: u64) -> Orders<C> {
         let mut orders = Orders {
             layer: self.layer,
-            max_f: self.problem.max_cost,
+            max_f: self.max_cost,
             solution: self.last.solution,
             expansions: allowance,
             successors: SMALL_ROUND,
-            most_stored: self.slots[0].shard.stored(),
+            most_stored: self.sizes.most_stored,
             round: self.round,
             halt: self.halt,
         };
-        if self.is_split {
-            let (local, shards) = (self.slots.len() as u64, self.slots[0].batches.len() as u64);
-            let stored: u64 = self.slots.iter().map(|slot| slot.shard.stored() as u64).sum();
-            let most = LARGEST_ROUND.max(stored / STORED_RATIO) / local;
-            orders.successors = LARGE_ROUND.max(shards * BATCH).min(most);
-        }
-        if self.is_split && !K::IS_BREADTH_FIRST {
-            let incoming = |slot: &Slot<K>| slot.batches.iter().map(Vec::len).sum::<usize>();
-            let sizes = self.slots.iter().map(|slot| slot.shard.stored() + incoming(slot));
-            orders.most_stored = sizes.max().unwrap_or(0);
+        let Some(local) = self.local else { return orders };
+        let most = LARGEST_ROUND.max(self.sizes.stored as u64 / STORED_RATIO) / local as u64;
+        orders.successors = LARGE_ROUND.max((local * self.seat.processes) as u64 * BATCH).min(most);
+        if !self.is_breadth_first {
             orders.expansions = allowance.min(self.pace.expansions);
             if !self.pace.looks_ahead {
                 orders.max_f = Some(self.layer);
@@ -228,21 +243,32 @@ impl<'a, K: Shard> Rounds<'a, K> {
         orders
     }
 
-    fn record(&mut self, total: Report<CostOf<K>>, Work { stats, meter, .. }: &mut Work) {
-        let held: usize = self.slots.iter().map(|slot| slot.meter.held()).sum();
-        stats.expanded += total.expanded;
-        stats.generated += total.generated;
-        stats.peak_frontier = stats.peak_frontier.max(total.open as usize);
-        stats.peak_bytes = stats.peak_bytes.max(held + meter.held());
-        self.last = total;
+    /// Sends this round, and returns the total of the oldest one unless this process may run ahead.
+    /// If that ends the layer or the search, it receives all others too, so that no batch is still
+    /// on its way.
+    fn trade(
+        &mut self,
+        shards: &mut dyn Shards<C>,
+        report: Report<C>,
+        stop: u64,
+    ) -> Result<Option<Report<C>>, Reason> {
+        shards.send(report, true);
+        // A process that is ahead cannot count expansions exactly.
+        if self.in_flight < LEAD && self.wide_layer_end.is_some_and(|end| end < stop) {
+            self.in_flight += 1;
+            return Ok(None);
+        }
+        let mut total = shards.receive()?;
+        if total.least_f() != Some(self.layer) || total.solution.is_some() || total.halt.is_some() {
+            for _ in 0..std::mem::take(&mut self.in_flight) {
+                total = total.then(shards.receive()?);
+            }
+        }
+        Ok(Some(total))
     }
 
     /// Acts on the `total` of a round.
-    fn decide(
-        &mut self,
-        total: Report<CostOf<K>>,
-        expanded: u64,
-    ) -> Result<Option<Event<CostOf<K>>>, Halt> {
+    fn decide(&mut self, total: Report<C>, expanded: u64) -> Result<Option<Event<C>>, Halt> {
         match (total.halt, total.solution) {
             (Some(invalid @ Halt::Invalid(_)), _) => return Err(invalid),
             (_, Some(cost)) if cost <= self.layer => return Ok(Some(Event::Found(cost))),
@@ -257,69 +283,38 @@ impl<'a, K: Shard> Rounds<'a, K> {
         let is_new_layer = least > self.layer;
         if is_new_layer {
             self.layer = least;
-            let is_wide = K::IS_BREADTH_FIRST && total.open >= LEAD_FROM_WIDTH;
+            let is_wide = self.is_breadth_first && total.open >= LEAD_FROM_WIDTH;
             self.wide_layer_end = is_wide.then_some(expanded + total.open);
             if self.on_layer.as_mut().is_some_and(|tell| tell(least, total.open).is_break()) {
                 self.halt = Some(Reason::Cancelled.into());
             }
         }
-        if !self.problem.allows(self.layer) {
+        if self.max_cost.is_some_and(|max| self.layer > max) {
             return Ok(Some(Event::TooCostly(Reason::Cost)));
         } else if let Some(cost) = solution {
             return Ok(Some(Event::Found(cost)));
-        } else if self.is_split {
+        } else if self.is_split() {
             self.pace.update(&total, is_new_layer, expanded);
             return Ok(None);
         }
         let is_ready =
-            if K::IS_BREADTH_FIRST { is_new_layer } else { expanded >= ASTAR_SPLITS_AFTER };
-        let is_large = total.open >= WIDE_FRONTIER || self.slots[0].shard.stored() >= MANY_STATES;
+            if self.is_breadth_first { is_new_layer } else { expanded >= ASTAR_SPLITS_AFTER };
+        let is_large = total.open >= WIDE_FRONTIER || self.sizes.stored >= MANY_STATES;
         Ok((is_ready && is_large).then_some(Event::Split))
     }
 
-    /// Makes this process's `parts` of the single shard.
-    fn deal(&mut self, parts: &mut Vec<Slot<K>>, meter: &Meter) -> Result<(), Halt> {
+    /// Makes this process's parts of the single shard, and notes their number in `local`.
+    fn deal(&mut self, shards: &mut dyn Shards<C>, local: &mut Option<usize>) -> Result<(), Halt> {
         let Seat { process, processes, threads } = &mut self.seat;
         *threads = threads::count(*threads);
-        let local = MIN_SHARDS.div_ceil(*processes).next_multiple_of(*threads);
-        let local = local.min(MAX_SHARDS / *processes).max(1);
-        let whole = &self.slots[0].shard;
-        parts.extend((*process * local..).take(local).map(|index| {
-            Slot::new(whole.part(index, local), index, *processes * local, meter.limits().meter())
-        }));
-        whole.deal(&self.problem.space, parts)
+        let wanted = MIN_SHARDS.div_ceil(*processes).next_multiple_of(*threads);
+        let local = *local.insert(wanted.min(MAX_SHARDS / *processes).max(1));
+        shards.deal(*process * local, local, *processes * local)
     }
 
-    fn solution(&mut self, cost: CostOf<K>) -> Result<Solution<StateOf<K>, CostOf<K>>, Reason> {
-        let exchange = self.exchange.as_mut().filter(|_| self.is_split);
-        let peers = exchange.map(|exchange| &mut *exchange.peers);
-        let path = self.problem.keep_path.then(|| trace(&self.problem, &self.slots, peers, cost));
-        Ok(Solution { cost, optimal: true, path: path.transpose()? })
-    }
-}
-
-impl<K: Shard> Algorithm for Rounds<'_, K> {
-    type State = StateOf<K>;
-    type Cost = CostOf<K>;
-
-    fn advance(
-        &mut self,
-        until: u64,
-        work: &mut Work,
-        _: &mut impl Observer<Self::State, Self::Cost>,
-    ) -> Advanced<Self> {
-        self.search(until, work)
-    }
-
-    fn lower_bound(&self) -> Self::Cost {
-        self.layer
-    }
-
-    fn closest(&self) -> Option<Path<Self::State>> {
-        None
-    }
-
-    fn inherited_bytes(&self) -> usize {
-        0
+    /// Fails if another process has a halt, or this one does and has peers to tell.
+    fn confer(&self, shards: &mut dyn Shards<C>, halt: Option<Halt>) -> Result<(), Halt> {
+        shards.send(Report { halt, ..Report::EMPTY }, false);
+        shards.receive()?.halt.map_or(Ok(()), Err)
     }
 }

@@ -8,8 +8,12 @@ use std::{
 
 use foldhash::fast::FixedState;
 
-use super::{report::Report, trace::Link};
-use crate::{Halt, Hashed, Meter, PathCost, Reason, StateSpace, hardware::prefetch, store::Store};
+use super::report::Report;
+use crate::{
+    Halt, Hashed, Meter, PathCost, Reason, StateSpace,
+    hardware::prefetch,
+    store::{Id, Store},
+};
 
 /// The lookups whose cache misses overlap.
 pub(super) const LOOKAHEAD: usize = 256;
@@ -20,6 +24,15 @@ pub(super) type StateOf<K> = <<K as Shard>::Space as StateSpace>::State;
 pub(super) type CostOf<K> = PathCost<<K as Shard>::Space>;
 /// States on their way to the shard that owns them.
 pub(super) type Batch<K> = Vec<(StateOf<K>, <K as Shard>::Label)>;
+/// A state of the path, and where its parent is if that is known.
+pub(super) type Link<S> = (S, Option<Origin>);
+
+/// Where a state's parent is. In a breadth-first search, it is at `id` or later.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub(super) shard: u32,
+    pub(super) id: Id,
+}
 
 /// One part of a search's states: [`BfsShard`](super::BfsShard) or
 /// [`AStarShard`](super::AStarShard).
@@ -78,9 +91,13 @@ pub trait Shard: Sized {
     #[doc(hidden)]
     fn deal(&self, space: &Self::Space, parts: &mut [Slot<Self>]) -> Result<(), Halt>;
 
-    /// The cheapest goal that it has reached, with the cost.
+    /// The cost of the cheapest goal that it has reached.
     #[doc(hidden)]
-    fn solution(&self) -> Option<(CostOf<Self>, Link<StateOf<Self>>)>;
+    fn solution_cost(&self) -> Option<CostOf<Self>>;
+
+    /// That goal.
+    #[doc(hidden)]
+    fn goal(&self) -> Option<Link<StateOf<Self>>>;
 
     /// The parent of `child`, if it is here. It lies `steps` before the goal.
     #[doc(hidden)]
@@ -142,7 +159,7 @@ impl<K: Shard> Slot<K> {
     pub(super) fn step(&mut self, space: &<K as Shard>::Space, orders: &Orders<CostOf<K>>) {
         self.report = Report::EMPTY;
         self.report.halt = self.work(space, orders).err();
-        self.report.solution = self.shard.solution().map(|(cost, _)| cost);
+        self.report.solution = self.shard.solution_cost();
     }
 
     fn work(&mut self, space: &K::Space, orders: &Orders<CostOf<K>>) -> Result<(), Halt> {

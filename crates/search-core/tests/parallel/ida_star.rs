@@ -208,3 +208,22 @@ fn a_child_beyond_the_bound_is_never_built() {
     let outcome = query.idastar().run().unwrap();
     assert_eq!((outcome.cost(), outcome.stats.generated, built.get()), (Some(20), 40, 20));
 }
+
+#[test]
+fn the_checker_finds_a_wrong_or_missing_offer() {
+    /// Offers the next number at this estimate, if it has one.
+    struct Offering(Option<u32>);
+    impl<P: StateSpace<State = u32, Cost = Unit>> Heuristic<P> for Offering {
+        fn estimate(&mut self, _: &u32) -> Option<u32> {
+            Some(0)
+        }
+
+        fn expand(&mut self, _: &P, n: &u32, _: u32, to: &mut impl Children<P>) {
+            self.0.into_iter().for_each(|estimate| to.offer(Unit, estimate, || n + 1));
+        }
+    }
+    for (offer, flaws) in [(Some(0), 0), (Some(1), 1), (None, 1)] {
+        let line = Query::unweighted(0, |&n: &u32| (n < 3).then_some(n + 1)).goal(|&n| n == 3);
+        assert_eq!(line.guided_by(Offering(offer)).check_heuristic().unwrap().flaws.len(), flaws);
+    }
+}
