@@ -145,30 +145,20 @@ impl Map {
         Ok(())
     }
 
-    /// Takes walls and floor sixteen at a time, and looks up only the rest.
+    /// Takes walls and floor at once, and looks up only the rest.
     fn push_ascii(&mut self, row: Line<'_>, alphabet: &Alphabet) -> Result<(), ReadError> {
         let [wall, floor] = alphabet.common;
         let before = self.tiles.len();
         self.tiles.extend(row.text.iter().map(|&b| if b == wall { WALL } else { FLOOR }));
 
-        let (chunks, tail) = row.text.as_chunks::<16>();
-        let last = std::array::from_fn(|i| tail.get(i).copied().unwrap_or(wall));
-        for (index, &chunk) in chunks.iter().chain([&last]).enumerate() {
-            let chunk = u8x16::from(chunk);
-            let common = chunk.simd_eq(u8x16::splat(wall)) | chunk.simd_eq(u8x16::splat(floor));
-            let mut others = !common.to_bitmask() & 0xffff;
-            while others != 0 {
-                let column = 16 * index + others.trailing_zeros() as usize;
-                let byte = row.text[column];
-                let unknown = Cause::UnknownSymbol { symbol: byte.into(), column: column + 1 };
-                let tile =
-                    alphabet.byte(byte).ok_or(unknown).and_then(|s| self.note(s, column, row));
-                self.tiles[before + column] =
-                    tile.map_err(|cause| row.fault_at(column..column + 1, cause))?;
-                others &= others - 1;
-            }
-        }
-        Ok(())
+        each_other(row.text, [wall, floor], |column| {
+            let byte = row.text[column];
+            let unknown = Cause::UnknownSymbol { symbol: byte.into(), column: column + 1 };
+            let tile = alphabet.byte(byte).ok_or(unknown).and_then(|s| self.note(s, column, row));
+            self.tiles[before + column] =
+                tile.map_err(|cause| row.fault_at(column..column + 1, cause))?;
+            Ok(())
+        })
     }
 
     /// Records what stands in a cell, and gives its tile.
@@ -322,26 +312,21 @@ impl Map {
         exit: Option<Position>,
         goal: Option<Goal>,
     ) -> Result<Maze, BuildError> {
-        /// Stretches of this many tiles are passed over at once if they are all wall and floor.
-        const STRETCH: usize = 64;
         let tiles = std::mem::take(&mut self.tiles);
         let gates = tiles.iter().map(|&tile| if tile == WALL { Gate::WALL } else { Gate::OPEN });
         let mut maze = MazeBuilder::new(rows, columns)?.with_tiles(gates.collect());
         for &start in &self.starts {
             maze.start(start)?;
         }
-        let stretches = (0..).step_by(STRETCH).zip(tiles.chunks(STRETCH));
-        let marked = stretches
-            .filter(|(_, tiles)| tiles.iter().fold(0, |most, &tile| tile.max(most)) > FLOOR);
-        for (cell, &tile) in marked.flat_map(|(first, tiles)| (first..).zip(tiles)) {
-            let (at, label) = (|| (cell / columns, cell % columns), u32::from(tile & 31));
+        each_other(&tiles, [WALL, FLOOR], |cell| {
+            let (at, tile) = ((cell as u32 / columns, cell as u32 % columns), tiles[cell]);
+            let label = u32::from(tile & 31);
             match tile {
-                WALL | FLOOR => continue,
-                EXIT => maze.exit(at())?,
-                b'a'.. => maze.key(at(), label)?,
-                _ => maze.door_tile(at(), label)?,
-            };
-        }
+                EXIT => maze.exit(at).map(drop),
+                b'a'.. => maze.key(at, label).map(drop),
+                _ => maze.door_tile(at, label).map(drop),
+            }
+        })?;
         drop(tiles);
         if let Some(exit) = exit {
             maze.exit(exit)?;
@@ -351,4 +336,26 @@ impl Map {
         }
         maze.build()
     }
+}
+
+/// Calls `visit` with the index of each byte that is not `common`, testing sixteen at a time.
+#[inline]
+fn each_other<E>(
+    bytes: &[u8],
+    common: [u8; 2],
+    mut visit: impl FnMut(usize) -> Result<(), E>,
+) -> Result<(), E> {
+    let (chunks, tail) = bytes.as_chunks::<16>();
+    let mut last = [common[0]; 16];
+    last[..tail.len()].copy_from_slice(tail);
+    let [a, b] = common.map(u8x16::splat);
+    for (index, &chunk) in chunks.iter().chain([&last]).enumerate() {
+        let chunk = u8x16::from(chunk);
+        let mut others = !(chunk.simd_eq(a) | chunk.simd_eq(b)).to_bitmask() & 0xffff;
+        while others != 0 {
+            visit(16 * index + others.trailing_zeros() as usize)?;
+            others &= others - 1;
+        }
+    }
+    Ok(())
 }
