@@ -5,9 +5,11 @@
 
 use std::{io, mem::replace, process::ExitCode};
 
-use cli::{Answer, App, Case, Census, Failure, Format, Moves};
+use cli::{Answer, App, Case, Census, Failure, Finding, Format, Moves};
 use puzzle_io::Lines;
-use search_core::{Query, Reason, StateSpace, Unit, Unweighted, solver::Named, solver::Plan};
+use search_core::{
+    Limits, Query, Reason, StateSpace, Unit, Unweighted, solver::Named, solver::Plan,
+};
 
 /// The expansions after which a level is given up, unless `--max-states` says otherwise.
 const PATIENCE: u64 = 1_000_000;
@@ -180,6 +182,14 @@ impl Case for Level {
         Ok(cli::erase(answer.map_route(|path| names(path.moves(self)))))
     }
 
+    fn check(&self, mut limits: Limits) -> Result<Finding, Failure> {
+        limits.expansions.get_or_insert(PATIENCE);
+        let query = Query::new(self, self.start.clone()).goal(|now| self.estimate(now) == Some(0));
+        Finding::search(query.limits(limits), |path| {
+            Vec::from_iter(path.moves(self).into_iter().map(|push| self.name(push)))
+        })
+    }
+
     fn explore(&self, census: Census) -> Option<Result<(), Reason>> {
         Some(census.count(self, self.start.clone(), Moves::OneWay))
     }
@@ -232,4 +242,11 @@ fn a_level_is_read_whole_or_not_at_all() {
         assert_eq!(pushes(&format!("{text}\n\n{plain}")), Some(vec![2, 2]), "{text}");
     }
     assert_eq!(pushes(&plain.replace("#   #", "# ? #")), None);
+}
+
+#[test]
+fn a_box_pushed_against_the_wall_is_a_softlock() {
+    let rows = ["######", "#    #", "#@$. #", "#    #", "######"];
+    let finding = Level::new(&rows.map(String::from)).unwrap().check(Limits::default()).unwrap();
+    assert_eq!((finding.soundness.name(), finding.events.len()), ("softlock", 1));
 }

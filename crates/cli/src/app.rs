@@ -21,6 +21,7 @@ Exit status:
     2  bad usage or bad input
     3  a limit ended a case, which is printed as ?
     4  compare found strategies that disagree
+    5  check found a softlock, or a case that cannot be solved
   130  Ctrl-C ended the run";
 
 /// A command-line program for some formats.

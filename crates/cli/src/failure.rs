@@ -23,6 +23,8 @@ pub enum Status {
     GaveUp = 3,
     /// `compare` found strategies that disagree.
     Disagreement = 4,
+    /// `check` found a softlock, or a case that cannot be solved.
+    Unsound = 5,
 }
 
 static STATUS: AtomicU8 = AtomicU8::new(u8::MAX);
@@ -126,11 +128,8 @@ impl Failure {
             _ = writeln!(text, "{BLUE} {gutter} |{BLUE:#} {indent}{RED}{carets}{RED:#}");
         }
         if let Some(help) = help {
-            _ = writeln!(
-                text,
-                "{BLUE} {gutter} ={BLUE:#} {BOLD}help{BOLD:#}: {}",
-                printable(&help)
-            );
+            let help = Vec::from_iter(help.split('\n').map(printable)).join("\n    ");
+            _ = writeln!(text, "{BLUE} {gutter} ={BLUE:#} {BOLD}help{BOLD:#}: {help}");
         }
         text
     }

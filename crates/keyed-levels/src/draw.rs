@@ -94,7 +94,7 @@ impl Look {
             Some((kind @ FeatureKind::Pickup, rule)) => (kind.name(), Shape::Key, rule),
             Some((kind @ FeatureKind::Exit, _)) => (kind.name(), Shape::Exit, None),
             Some((kind, rule)) => (kind.name(), Shape::Sign, rule),
-            None if entry.is_one_way() => {
+            None if entry.is_one_way() && !entry.is_forced => {
                 ("one way", Shape::Sign, rules.find(|r| r.one_way.is_some()))
             }
             None => ("jump", Shape::Sign, Some(rules.find(|rule| rule.leads_to.is_some())?)),

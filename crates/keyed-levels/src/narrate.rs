@@ -183,8 +183,9 @@ fn travel(level: &Level, before: &State, step: Move) -> Option<String> {
         Way::Restart => Some("restart".to_owned()),
         Way::Jump => Some(format!("jump from {}", level.location(before.place))),
         Way::Step => {
-            let enters =
-                level.entry(step.to).is_one_way() && !level.entry(before.place).is_one_way();
+            let enters = level.entry(step.to).is_one_way()
+                && !level.entry(step.to).is_forced
+                && !level.entry(before.place).is_one_way();
             enters.then(|| "go one way".to_owned())
         }
     }

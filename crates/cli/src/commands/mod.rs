@@ -1,5 +1,6 @@
 //! One module a command. None knows one puzzle from another.
 
+mod check;
 mod compare;
 mod explain;
 mod explore;
@@ -19,6 +20,8 @@ use crate::failure::Failure;
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Command {
+    /// Find softlocks: states from which the goal can no longer be reached
+    Check(check::CheckArgs),
     /// Run the strategies side by side
     Compare(compare::CompareArgs),
     /// List each expansion of a search, with its g, h, f and open list
@@ -48,6 +51,7 @@ impl Command {
         app: impl FnOnce() -> clap::Command,
     ) -> Result<(), Failure> {
         match self {
+            Self::Check(args) => check::run(args, &input()),
             Self::Compare(args) => compare::run(args, &input()),
             Self::Trace(args) => trace::run(args, &input()),
             Self::Show(args) => show::run(args, &input()),

@@ -45,13 +45,20 @@ pub(super) fn run(args: &ShowArgs, input: &InputArgs) -> Result<(), Failure> {
         if answer.as_ref().is_some_and(|answer| answer.gave_up().is_some()) {
             failure::raise(Status::GaveUp);
         }
-        let route = answer.as_ref().and_then(|answer| answer.route.as_deref());
-        let caption = answer.as_ref().map(|it| it.verdict.to_string()).unwrap_or_default();
+        let mut route = answer.as_ref().and_then(|answer| answer.route.as_deref());
+        let mut caption = answer.as_ref().map(|it| it.verdict.to_string()).unwrap_or_default();
+        let flaw = answer.as_ref().and_then(|answer| item.case.flaw(answer, allowance.start()));
+        if let Some(flaw) = &flaw {
+            route = flaw.route.as_deref();
+            caption = flaw.reason.as_ref().map_or(caption, |_| printable(&flaw.headline()));
+        }
         let origin = item.origin.to_string();
         let title = printable(args.picture.title_or(&origin));
         let colon = if title.is_empty() || caption.is_empty() { "" } else { ": " };
         let (case, coordinates) = (&*item.case, args.picture.coordinates);
-        let text = format!("{title}{colon}{caption}\n{}", text(case, route, coordinates));
+        let heading = format!("{title}{colon}{caption}");
+        let drawn = || format!("{heading}\n{}", text(case, route, coordinates));
+        let text = case.dot(route, &heading).unwrap_or_else(drawn);
         let title = args.picture.title_or(&title);
         let file = wants_svg.then(|| svg(case, route, [title, &caption], coordinates));
         Ok(Page { text, file: file.transpose()? })

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use keyed_maze::explain::Explanation;
+use keyed_maze::explain::{Explanation, Role};
 use keyed_maze::format::{
     Cause, EdgesReader, GridOptions, GridReader, Legend, ReadError, looks_like_grid,
 };
@@ -11,12 +11,14 @@ use keyed_maze::{BuildError, Cell, Goal, Maze, Position, Solver, Walk, draw};
 use puzzle_io::draw::{Picture, Screen};
 use search_cluster::Agreed;
 use search_core::solver::Plan;
-use search_core::{Limits, Meter, Reason};
+use search_core::{Limits, Meter, Reason, Verdict};
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::json;
 
+use super::level::{Shading, check_maze};
 use crate::{
-    Account, Answer, Case, Cases, Cells, Census, Detection, Failure, Format, FormatOption, Moves,
-    Route, Size, Source, Steps,
+    Account, Answer, Case, Cases, Cells, Census, Detection, Failure, Finding, Format, FormatOption,
+    Moves, Route, Size, Source, Steps,
 };
 
 /// Keyed mazes as the judges write them.
@@ -50,8 +52,8 @@ pub static GRID: Format = Format {
                 "Other symbols for a grid's start, exit, wall and floor, as in start=A,exit=B,floor=space",
             )
         },
-        position_option("start", "The start of a grid that marks none, counted from 1"),
-        position_option("exit", "The exit of a grid that marks none, counted from 1"),
+        position_option(START),
+        position_option(EXIT),
         FormatOption::new(
             "split-start",
             None,
@@ -73,7 +75,11 @@ pub static GRID: Format = Format {
     )
 };
 
-const fn position_option(name: &'static str, help: &'static str) -> FormatOption {
+pub(super) const START: [&str; 2] =
+    ["start", "The start of a grid that marks none, counted from 1"];
+pub(super) const EXIT: [&str; 2] = ["exit", "The exit of a grid that marks none, counted from 1"];
+
+pub(super) const fn position_option([name, help]: [&'static str; 2]) -> FormatOption {
     FormatOption {
         check: |text| position(text).map(drop),
         implies_format: true,
@@ -93,7 +99,7 @@ fn legend(text: &str) -> Result<Legend, String> {
     text.parse::<Legend>().map_err(|error| error.to_string())
 }
 
-fn position(text: &str) -> Result<Position, String> {
+pub(super) fn position(text: &str) -> Result<Position, String> {
     let index = |number: &str| number.trim().parse::<u32>().ok()?.checked_sub(1);
     let position = text.split_once(',').and_then(|(row, column)| index(row).zip(index(column)));
     position.map(Position::from).ok_or("a position is a row and a column from 1, as in 3,4".into())
@@ -181,6 +187,15 @@ impl Case for Maze {
         Maze::goal(self).to_string()
     }
 
+    fn check(&self, limits: Limits) -> Result<Finding, Failure> {
+        let _maze = held_by(self, &limits);
+        Ok(check_maze(self, &limits))
+    }
+
+    fn flaw(&self, answer: &Answer, limits: Limits) -> Option<Finding> {
+        matches!(answer.verdict, Verdict::NoPath).then(|| self.check(limits).ok())?
+    }
+
     fn explore(&self, census: Census) -> Option<Result<(), Reason>> {
         let mut meter = held_by(self, census.limits());
         Some(meter.probe_allocation(self.cell_count()).and_then(|()| {
@@ -210,7 +225,8 @@ impl Case for Maze {
 
     fn picture<'a>(&'a self, route: Option<&'a dyn Route>) -> Option<Picture<'a>> {
         let walk = route.and_then(<dyn Route>::get::<MazeRoute>).map(|route| &route.walk);
-        Some(draw::picture(self, walk))
+        let shading = route.and_then(<dyn Route>::get::<Shading>);
+        Some(shading.into_iter().fold(draw::picture(self, walk), |it, shading| shading.onto(it)))
     }
 
     fn size(&self) -> Size {
@@ -220,9 +236,18 @@ impl Case for Maze {
     fn explain(&self, plan: Plan, _: Screen, wants_dot: bool) -> Result<Account, Failure> {
         let _maze = held_by(self, &plan.limits);
         let explanation = Explanation::new(self, &mut Solver::with_plan(plan)?);
-        let gave_up = explanation.cut_short().is_some() || explanation.answer().gave_up().is_some();
-        let dot = wants_dot.then(|| explanation.dot());
-        Ok(Account { text: explanation.to_string(), dot, gave_up })
+        let keys = explanation.roles().iter().map(|&(label, role)| match role {
+            Role::Shortens { without } => {
+                json!({ "key": self.key_name(label), "role": role.name(), "cost_without": without })
+            }
+            _ => json!({ "key": self.key_name(label), "role": role.name() }),
+        });
+        let answer = erase(self, explanation.answer().clone());
+        let mut account =
+            Account::new(explanation.to_string(), answer).with("keys", keys.collect());
+        account.gave_up |= explanation.cut_short().is_some();
+        account.dot = wants_dot.then(|| explanation.dot());
+        Ok(account)
     }
 }
 

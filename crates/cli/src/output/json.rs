@@ -124,6 +124,8 @@ pub(crate) enum RouteField<'a> {
     Moves(Vec<String>),
     Path(Streamed<'a>),
     Paths(Vec<Streamed<'a>>),
+    #[serde(rename = "path")]
+    Nodes(Vec<String>),
 }
 
 impl<'a> RouteField<'a> {
@@ -131,6 +133,7 @@ impl<'a> RouteField<'a> {
         let streamed = |cells| Streamed(RefCell::new(cells));
         match route.steps() {
             Steps::Moves(names) => Self::Moves(names),
+            Steps::Nodes(ids) => Self::Nodes(ids),
             Steps::Paths(mut paths) if paths.len() == 1 => Self::Path(streamed(paths.remove(0))),
             Steps::Paths(paths) => Self::Paths(paths.into_iter().map(streamed).collect()),
         }

@@ -7,11 +7,12 @@ use std::path::Path;
 use foldhash::fast::FixedState;
 use puzzle_io::draw::{Board, Boards, Picture, Screen, moves_as_text};
 use search_cluster::Agreed;
-use search_core::Reason;
-use search_core::solver::{self, Number, Numeric, Plan};
+use search_core::solver::{self, Method, Number, Numeric, Plan};
+use search_core::{Limits, Reason};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
-use super::{Census, Route};
+use super::{Census, Finding, Route};
 use crate::failure::Failure;
 
 /// A solver's answer with the puzzle's types erased: see [`erase`].
@@ -30,9 +31,33 @@ pub trait Case: Send + Sync {
     /// If the case has no answer at all, as when a step has a negative cost.
     fn solve(&self, plan: Plan) -> Result<Answer, Failure>;
 
+    /// Whether one of the format's methods fits this case. `compare` leaves the others out.
+    fn offers(&self, _method: Method) -> bool {
+        true
+    }
+
+    /// What its file calls it.
+    fn name(&self) -> Option<String> {
+        None
+    }
+
     /// What counts as solved, as a phrase such as "slide the red car to the right edge".
     fn goal(&self) -> String {
         "reach a goal state".to_owned()
+    }
+
+    /// Finds out whether a player can get stuck, for `check`. [`Finding::search`] does that for any
+    /// state space.
+    ///
+    /// # Errors
+    /// If the puzzle cannot be checked, which is the default.
+    fn check(&self, _limits: Limits) -> Result<Finding, Failure> {
+        Err(Failure::usage("this kind of puzzle has no check for softlocks"))
+    }
+
+    /// What `show` draws in place of the route of `answer`, such as the walk into a softlock.
+    fn flaw(&self, _answer: &Answer, _limits: Limits) -> Option<Finding> {
+        None
     }
 
     /// Hands its space and its start to `census`, for `explore`. `None` if it has no such space.
@@ -71,6 +96,11 @@ pub trait Case: Send + Sync {
         None
     }
 
+    /// For a puzzle on a graph: the graph with `route`, for Graphviz. `show` prints it alone.
+    fn dot(&self, _route: Option<&dyn Route>, _caption: &str) -> Option<String> {
+        None
+    }
+
     /// The puzzle and a route, for a terminal. By default, its picture or boards, and its moves.
     fn text(&self, route: Option<&dyn Route>, screen: Screen) -> String {
         let moves = &moves(route);
@@ -98,7 +128,7 @@ pub trait Case: Send + Sync {
         let answer = self.solve(plan)?;
         let moves = moves_as_text(&moves(answer.route.as_deref()), screen);
         let text = format!("Goal: {}.\nAnswer: {}.\n{moves}", self.goal(), answer.verdict);
-        Ok(Account { text, dot: None, gave_up: answer.gave_up().is_some() })
+        Ok(Account::new(text, answer))
     }
 }
 
@@ -138,6 +168,22 @@ pub struct Account {
     pub dot: Option<String>,
     /// Whether a limit cut it short.
     pub gave_up: bool,
+    pub(crate) answer: Answer,
+    pub(crate) details: Map<String, Value>,
+}
+
+impl Account {
+    /// The explanation of `answer` in `text`.
+    pub fn new(text: String, answer: Answer) -> Self {
+        Self { text, dot: None, gave_up: answer.gave_up().is_some(), answer, details: Map::new() }
+    }
+
+    /// Adds a field to its JSON.
+    #[must_use]
+    pub fn with(mut self, field: &str, value: Value) -> Self {
+        self.details.insert(field.to_owned(), value);
+        self
+    }
 }
 
 /// Where a case comes from.

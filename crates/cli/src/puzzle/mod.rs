@@ -3,6 +3,7 @@
 mod across;
 mod case;
 mod census;
+mod finding;
 mod format;
 mod route;
 
@@ -11,5 +12,6 @@ pub(crate) use case::Origin;
 pub(crate) use case::moves;
 pub use case::{Account, Answer, Case, Size, erase, fingerprint};
 pub use census::{Census, Moves, Shareable};
+pub use finding::Finding;
 pub use format::{Cases, Detection, Format, FormatOption, Options, Source, cases};
 pub use route::{Cells, Route, Steps};

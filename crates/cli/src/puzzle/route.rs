@@ -37,4 +37,6 @@ pub enum Steps<'a> {
     Moves(Vec<String>),
     /// The cells of each walker.
     Paths(Vec<Cells<'a>>),
+    /// The ids of a graph's nodes, with the start.
+    Nodes(Vec<String>),
 }

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod benchmark;
+mod levels;
 mod mishaps;
 mod puzzles;
 #[cfg(unix)]

@@ -114,6 +114,13 @@ impl<'a> Areas<'a> {
         }
     }
 
+    /// Whether the arc of this `index` does nothing but give, and can be walked back.
+    pub(super) fn is_pickup(&self, index: usize) -> bool {
+        let Arc { to, passage, is_two_way, .. } = self.regions.arcs[index];
+        let mut effects = self.level.effects(passage).iter().chain(self.effects(to));
+        is_two_way && effects.all(|effect| matches!(effect, Effect::Gives(_) | Effect::Sets(_)))
+    }
+
     fn won() -> State {
         State { place: WON, facts: Facts::default() }
     }
@@ -227,9 +234,19 @@ impl StateSpace for Areas<'_> {
         // In a monotone level an area never shrinks, so a successor's can be grown from this one.
         let can_grow = level.is_monotone && self.can_stay(state.place, &facts);
         let (nodes, boundary) = (area.nodes.len(), area.boundary.len());
+        let mut classes_taken = Vec::new();
         for position in 0..boundary {
             let index = area.boundary[position];
             let arc = self.regions.arcs[index];
+            if let Some((class, region)) = self.regions.classes[arc.to as usize]
+                && area.contains(region)
+                && !level.is_free(self.effects(arc.to), &facts)
+            {
+                if classes_taken.contains(&class) {
+                    continue;
+                }
+                classes_taken.push(class);
+            }
             let Some(mut next) = self.after(arc, &facts) else { continue };
             if self.ends_play(arc.to, &next) {
                 emit(index, Self::won(), Unit);

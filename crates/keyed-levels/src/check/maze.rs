@@ -3,7 +3,7 @@
 //! Every step in a maze can be undone and no key is ever lost, so it has no softlock. What remains
 //! is whether the goal can be reached, and one flood that waits at each locked door tells that.
 
-use keyed_maze::{Cell, Goal, KeySet, Maze, Slot};
+use keyed_maze::{Cell, Goal, KeySet, Layout, Maze, Slot};
 use search_core::{Limits, Reason, Soundness};
 
 /// What [`check_maze`] found.
@@ -16,6 +16,27 @@ pub struct MazeReport {
     pub reached: Vec<bool>,
     /// The kinds of key that can be had.
     pub keys: KeySet,
+}
+
+impl MazeReport {
+    /// The exits, keys and doors of `maze` that can never be reached or opened, in words.
+    pub fn unreachable(&self, maze: &Maze) -> impl Iterator<Item = String> {
+        let is_reached = |cell: Cell| self.reached[cell.index()];
+        let exits = maze.exits().iter().filter(|_| maze.goal() == Goal::Exit);
+        let exits = exits.map(|&cell| ("exit", cell));
+        let keys = maze.labelled_keys().into_iter().map(|(cell, _)| ("key", cell));
+        let doors = maze.cells().filter(|&cell| maze.tile(cell).slot().is_some());
+        let in_cells = (exits.chain(keys).chain(doors.map(|cell| ("door", cell))))
+            .filter(move |&(_, cell)| !is_reached(cell))
+            .map(|(thing, cell)| format!("the {thing} at {}", maze.position(cell)));
+        let edges = maze.inner_edges().take_while(|_| maze.layout() == Layout::Edges);
+        in_cells.chain(edges.filter_map(move |(cell, way)| {
+            let (slot, next) = (maze.gate(cell, way).slot()?, maze.step(cell, way));
+            let opens = self.keys.contains(slot) && is_reached(cell) && is_reached(next);
+            let [from, to] = [cell, next].map(|end| maze.position(end));
+            (!opens).then(|| format!("the door between {from} and {to}"))
+        }))
+    }
 }
 
 /// Finds out whether `maze` can be solved, in time linear in its size.

@@ -2,13 +2,15 @@
 //!
 //! 1. [`regions`] reduces the level to a small graph, and [`areas`] is the state space on it.
 //! 2. The engine looks for a dead end. For a monotone level it first does so in the eager space,
-//!    which is far smaller and usually settles the matter. The exact space settles the rest.
+//!    which is far smaller and usually settles the matter. The exact space settles the rest, after a
+//!    [`playtest`] has tried to spare the search.
 //! 3. [`retrace`] turns the path into a walk, and a binary search finds the walk's fatal move.
 //! 4. [`reach`] finds what can be got to, and [`cause`] puts the softlock into words.
 
 mod areas;
 mod cause;
 mod maze;
+mod playtest;
 mod reach;
 mod regions;
 mod retrace;
@@ -17,6 +19,7 @@ use areas::{Areas, Mode};
 pub use maze::{MazeReport, check_maze};
 pub(crate) use reach::Reach;
 use regions::Regions;
+use retrace::Trail;
 use search_core::{Limits, Query, Reason, Soundness, Stats};
 
 use crate::{Feature, Level, Place, State, Walk, narrate, paths::reason};
@@ -24,6 +27,12 @@ use crate::{Feature, Level, Place, State, Walk, narrate, paths::reason};
 /// A search that only adds detail to a verdict may expand this many states, or as many as the
 /// verdict took.
 const DETAIL_BUDGET: u64 = 50_000;
+
+/// The exact space gets this many expansions before random play is tried.
+const SHORT_SEARCH: u64 = 500;
+
+/// A verdict, and for a softlock its walk.
+type Decision = (Soundness, Option<Walk>);
 
 /// What [`check`] found.
 #[derive(Clone, Debug)]
@@ -105,31 +114,61 @@ impl Checker<'_> {
         Ok(soundness)
     }
 
-    /// The verdict, and for a softlock its walk.
-    fn decide(&mut self, start: &State) -> Result<(Soundness, Option<Walk>), Reason> {
-        let level = self.level;
-        for mode in level.is_monotone.then_some(Mode::Eager).into_iter().chain([Mode::Exact]) {
-            let areas = Areas::new(level, self.regions, mode);
-            let query = Query::new(&areas, areas.reduce(start)).goal(Areas::is_won);
-            let found = query.limits(self.remaining()).first_dead_end().map_err(reason)?;
-            self.stats = self.stats.then(found.stats);
-            match (found.soundness, found.walk) {
-                (Soundness::Unsolvable, _) => return Ok((Soundness::Unsolvable, None)),
-                (Soundness::GaveUp(reason), None) => return Err(reason),
-                (_, None) if areas.may_miss_states() => {}
-                (_, None) => return Ok((Soundness::Ok, None)),
-                (soundness, Some(path)) => {
-                    if soundness != Soundness::Softlock && !self.can_win(start)? {
-                        return Ok((Soundness::Unsolvable, None));
-                    }
-                    let walk = retrace::retrace(&areas, &path, start, self.limits)?;
-                    if let Some(walk) = self.cut_at_fatal_move(walk)? {
-                        return Ok((Soundness::Softlock, Some(walk)));
-                    }
+    fn decide(&mut self, start: &State) -> Result<Decision, Reason> {
+        let exact = Areas::new(self.level, self.regions, Mode::Exact);
+        if self.level.is_monotone {
+            let eager = Areas::new(self.level, self.regions, Mode::Eager);
+            for (areas, budget) in [(&eager, None), (&exact, Some(SHORT_SEARCH))] {
+                if let Some(decision) = self.search(areas, start, budget)? {
+                    return Ok(decision);
                 }
             }
+            if let Some(trail) =
+                playtest::get_stuck(&exact, start, &self.remaining(), &mut self.stats)?
+                && let Some(decision) = self.confirm(&exact, trail, start)?
+            {
+                return Ok(decision);
+            }
         }
-        unreachable!("a dead end of the exact space is one of the level")
+        Ok(self.search(&exact, start, None)?.expect("a dead end of the exact space is real"))
+    }
+
+    /// Looks for a dead end in `areas`, perhaps within a `budget`. `None` leaves the matter open.
+    fn search(
+        &mut self,
+        areas: &Areas,
+        start: &State,
+        budget: Option<u64>,
+    ) -> Result<Option<Decision>, Reason> {
+        let mut limits = self.remaining();
+        let budget = budget.filter(|&budget| budget < limits.expansions.unwrap_or(u64::MAX));
+        limits.expansions = budget.or(limits.expansions);
+        let query = Query::new(areas, areas.reduce(start)).goal(Areas::is_won);
+        let found = query.limits(limits).first_dead_end().map_err(reason)?;
+        self.stats = self.stats.then(found.stats);
+        match (found.soundness, found.walk) {
+            (Soundness::Unsolvable, _) => Ok(Some((Soundness::Unsolvable, None))),
+            (_, Some(path)) => {
+                self.confirm(areas, path.iter().cloned().zip(path.moves(areas)).collect(), start)
+            }
+            (Soundness::GaveUp(Reason::Expansions), None) if budget.is_some() => Ok(None),
+            (Soundness::GaveUp(reason), None) => Err(reason),
+            (_, None) => Ok((!areas.may_miss_states()).then_some((Soundness::Ok, None))),
+        }
+    }
+
+    /// What a `trail` into a dead end of `areas` shows, if a player can follow it into one.
+    fn confirm(
+        &mut self,
+        areas: &Areas,
+        trail: Trail,
+        start: &State,
+    ) -> Result<Option<Decision>, Reason> {
+        if !self.can_win(start)? {
+            return Ok(Some((Soundness::Unsolvable, None)));
+        }
+        let walk = self.cut_at_fatal_move(retrace::retrace(areas, trail, start, self.limits)?)?;
+        Ok(walk.map(|walk| (Soundness::Softlock, Some(walk))))
     }
 
     /// `walk` up to its fatal move, if it has one. Its start must be winnable.

@@ -47,6 +47,8 @@ pub(super) struct Regions {
     firsts: Vec<usize>,
     /// The optional pickups, in classes that give the same.
     pub(super) optional: Vec<Vec<Optional>>,
+    /// For each node that is one of them, its class and its region.
+    pub(super) classes: Vec<Option<(usize, Node)>>,
     meter: Meter,
 }
 
@@ -55,13 +57,16 @@ impl Regions {
         let mut meter = limits.meter();
         meter.charge(level.place_count() * (size_of::<Node>() + size_of::<bool>()))?;
         let (nodes, chutes) = (vec![NONE; level.place_count()], vec![false; level.place_count()]);
-        let (places, arcs, firsts, optional) = Default::default();
-        let mut regions = Self { nodes, places, chutes, arcs, firsts, optional, meter };
+        let (places, arcs, firsts, optional, classes) = Default::default();
+        let mut regions = Self { nodes, places, chutes, arcs, firsts, optional, classes, meter };
         regions.flood_floors(level);
         regions.find_arcs(level, limits)?;
         regions.merge_cycles(level);
         limits.check()?;
         regions.merge_chutes(level);
+        if level.is_monotone {
+            regions.merge_side_rooms(level);
+        }
 
         // With `restart`, the player can walk again from the start to wherever they have been.
         let can_retrace = level.rules.restart && level.is_monotone;
@@ -69,6 +74,7 @@ impl Regions {
             let Arc { from, to, passage, .. } = regions.arcs[index];
             regions.arcs[index].is_two_way = can_retrace || regions.has_arc(to, from, passage);
         }
+        regions.classes = vec![None; regions.places.len()];
         if level.is_monotone {
             regions.find_optional(level);
         }
@@ -160,6 +166,7 @@ impl Regions {
         for (node, &place) in (0..).zip(&self.places) {
             if let [Arc { to, .. }] = self.arcs[self.arcs_from(node)]
                 && level.entry(place).is_one_way()
+                && level.size().is_some()
                 && sizes[node as usize] == 1
                 && place != level.start
                 && self.is_region(level, node)
@@ -177,6 +184,28 @@ impl Regions {
             }
             let end = chain[chain.len() - 1] as Node;
             chain.into_iter().for_each(|node| leaders[node] = end);
+        }
+        self.merge(level, &leaders);
+    }
+
+    /// Merges each region into the one door or pickup that leads in and out of it. In a monotone
+    /// level that node can always be entered again.
+    fn merge_side_rooms(&mut self, level: &Level) {
+        let only_neighbour = |node| match self.arcs[self.arcs_from(node)] {
+            [Arc { to, .. }] if self.is_region(level, node) && self.has_arc(to, node, PLAIN) => {
+                let is_exit = level.entry(self.places[to as usize]).is_exit;
+                if is_exit || self.is_region(level, to) { node } else { to }
+            }
+            _ => node,
+        };
+        let mut leaders = Vec::from_iter((0..self.places.len() as Node).map(only_neighbour));
+        leaders[self.node(level.start) as usize] = self.node(level.start);
+        for &Arc { from, to, passage, .. } in &self.arcs {
+            for (node, other) in [(from, to), (to, from)] {
+                if passage != PLAIN || leaders[node as usize] != other {
+                    leaders[node as usize] = node;
+                }
+            }
         }
         self.merge(level, &leaders);
     }
@@ -234,7 +263,8 @@ impl Regions {
                 });
             }
         }
-        let (mut classes, mut optional) = (HashMap::<&Amounts, usize>::default(), Vec::new());
+        let (mut classes, mut optional) =
+            (HashMap::<&Amounts, usize>::default(), Vec::<Vec<Optional>>::new());
         for (node, region) in (0..).zip(regions) {
             if let Some((region, fact)) = region.zip(pickup(node)) {
                 let class =
@@ -244,6 +274,9 @@ impl Regions {
                     });
                 optional[*class].push(Optional { node, region, fact });
             }
+        }
+        for (class, pickups) in optional.iter().enumerate() {
+            pickups.iter().for_each(|it| self.classes[it.node as usize] = Some((class, it.region)));
         }
         self.optional = optional;
     }

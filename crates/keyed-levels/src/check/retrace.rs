@@ -1,6 +1,6 @@
 //! Turns a path through [`Areas`] into a walk through the level.
 
-use search_core::{Limits, Path, Reason};
+use search_core::{Limits, Reason};
 
 use super::{
     areas::{Area, Areas, Mode},
@@ -8,12 +8,15 @@ use super::{
 };
 use crate::{Move, State, Walk, paths::Paths};
 
+/// Each state of a path but the last, with the index of the arc that leaves it.
+pub(super) type Trail = Vec<(State, usize)>;
+
 /// A walk from `start` that makes the moves of `path`. For an eager path it fetches only the
 /// pickups that it needs. It stops short where that has left it without the means to go on, and
 /// before a move that would end play.
 pub(super) fn retrace(
     areas: &Areas,
-    path: &Path<State>,
+    path: Trail,
     start: &State,
     limits: &Limits,
 ) -> Result<Walk, Reason> {
@@ -21,12 +24,12 @@ pub(super) fn retrace(
     let (mut paths, mut area) = (Paths::in_level(level, limits), Area::new(regions));
     let (mut walk, mut state) = (Walk { start: start.place, moves: Vec::new() }, start.clone());
     let class_of = |node: Node| {
-        let mut classes = regions.optional.iter().filter(|_| areas.mode == Mode::Exact);
-        classes.find(|class| class.iter().any(|pickup| pickup.node == node))
+        let (class, _) = regions.classes[node as usize].filter(|_| areas.mode == Mode::Exact)?;
+        Some(&regions.optional[class])
     };
 
-    for (reduced, index) in path.iter().zip(path.moves(areas)) {
-        let (arc, mut richest) = (regions.arcs[index], reduced.facts.clone());
+    for (reduced, index) in path {
+        let (arc, mut richest) = (regions.arcs[index], reduced.facts);
         areas.flood(&mut area, reduced.place, &mut richest);
         loop {
             let facts = &state.facts;

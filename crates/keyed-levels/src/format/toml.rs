@@ -26,7 +26,8 @@ const MAX_NUMBER: u32 = 1_000_000_000;
 const MAX_COUNT: usize = 1 << 16;
 
 const KEYS: &str = "map, legend, passages, unknown, start, exit, inventory, goal and restart";
-const WORDS: &str = "role, cost, one_way, needs, spends, gives, sets, clears, toggles and leads_to";
+const WORDS: &str =
+    "role, cost, one_way, needs, spends, gives, sets, clears, toggles, leads_to and sends_to";
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -116,7 +117,7 @@ impl<'a> Reader<'a> {
                 "start" => self.rules.start = Some(self.location(value)?),
                 "exit" => self.rules.exit = Some(self.location(value)?),
                 "inventory" => self.rules.inventory = self.amounts(value, true)?,
-                "goal" => self.rules.goal = Some(self.condition(value)?.0),
+                "goal" => self.rules.goal = Some(self.condition(value)?),
                 "restart" => {
                     let restart = value.get_ref().as_bool();
                     self.rules.restart =
@@ -181,7 +182,16 @@ impl<'a> Reader<'a> {
                     "sets" => rule.sets = self.flags(value, true)?,
                     "clears" => rule.clears = self.flags(value, false)?,
                     "toggles" => rule.toggles = self.flags(value, true)?,
-                    "leads_to" => rule.leads_to = Some(canonical(&self.label(value)?).into_owned()),
+                    "leads_to" | "sends_to" => {
+                        let target = canonical(&self.label(value)?).into_owned();
+                        rule.is_forced = word == "sends_to";
+                        if rule.is_forced && target == canonical(symbol) {
+                            let error = self.fault(value, "the player could never step off again");
+                            return Err(error.help("send to another symbol, or use leads_to"));
+                        } else if rule.leads_to.replace(target).is_some() {
+                            return Err(self.fault(value, "a rule has leads_to or sends_to"));
+                        }
+                    }
                     _ => {
                         let error = fault(self.text, span, "a rule has no such word");
                         return Err(error.help(format!("its words are {WORDS}")));
@@ -195,7 +205,7 @@ impl<'a> Reader<'a> {
             || rule.one_way.is_some()
             || rule.leads_to.is_some();
         if is_passage && is_for_places {
-            let cause = "a passage cannot be a start or an exit, or have one_way or leads_to";
+            let cause = "a passage cannot be a start or an exit, be one_way, or lead elsewhere";
             return Err(self.fault(value, cause));
         } else if self.rules.list.len().max(self.usage.len()) >= MAX_COUNT {
             return Err(

@@ -224,7 +224,7 @@ impl<'r> Builder<'r> {
 
 impl Entry {
     pub(super) fn floor() -> Self {
-        let (rules, effects, leads_to) = Default::default();
-        Self { rules, is_wall: false, is_exit: false, cost: 1, ways: ALL_WAYS, effects, leads_to }
+        let (rules, effects, leads_to, is_wall, is_exit, is_forced) = Default::default();
+        Self { rules, is_wall, is_exit, cost: 1, ways: ALL_WAYS, effects, leads_to, is_forced }
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Compiler<'a> {
         }
         let mut is_monotone = true;
         let needs = present().filter_map(|rule| Some((&rule.needs.as_ref()?.0, false)));
-        for (condition, is_goal) in needs.chain(rules.goal.iter().map(|goal| (goal, true))) {
+        for (condition, is_goal) in needs.chain(rules.goal.iter().map(|(goal, _)| (goal, true))) {
             condition.comparisons(true, &mut |name, least, is_positive| {
                 usage[name].is_read = true;
                 usage[name].is_counted |= least > 1;
@@ -146,6 +146,7 @@ impl<'a> Compiler<'a> {
         }
         for (&mark, rule) in marks.iter().zip(rules()) {
             entry.is_exit |= rule.role == Role::Exit;
+            entry.is_forced |= rule.is_forced;
             entry.ways &= rule.one_way.map_or(u8::MAX, |direction| 1 << direction as u8);
             entry.leads_to.extend(rule.leads_to.as_ref().and_then(|to| all.legend.get(to)));
             entry.effects.extend(rule.needs.as_ref().map(|_| Effect::Needs(mark.rule)));

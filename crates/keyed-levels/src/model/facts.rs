@@ -12,6 +12,7 @@ pub(crate) type Fact = usize;
 
 /// A set of facts. The first 64 take no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Facts {
     first: u64,
     rest: Option<Box<[u64]>>,

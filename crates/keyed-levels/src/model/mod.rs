@@ -78,11 +78,13 @@ pub(crate) struct Entry {
     pub(crate) ways: u8,
     pub(crate) effects: Vec<Effect>,
     pub(crate) leads_to: Vec<RuleId>,
+    /// Whether no step leaves it.
+    pub(crate) is_forced: bool,
 }
 
 impl Entry {
     pub(crate) fn is_one_way(&self) -> bool {
-        self.ways != ALL_WAYS
+        self.ways != ALL_WAYS || self.is_forced
     }
 }
 
@@ -108,6 +110,7 @@ pub struct Move {
 
 /// Where the player is, and what they have taken, opened and switched.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct State {
     /// Where the player is.
     pub place: Place,
@@ -166,6 +169,15 @@ impl Level {
         (!self.has_exit || self.entry(place).is_exit) && self.goal_holds(facts)
     }
 
+    /// What counts as solved, as a phrase such as `reach an exit`.
+    pub fn goal(&self) -> String {
+        match &self.rules.goal {
+            None => "reach an exit".to_owned(),
+            Some((_, goal)) if self.has_exit => format!("reach an exit with {goal}"),
+            Some((_, goal)) => format!("have {goal}"),
+        }
+    }
+
     /// Whether every move costs 1.
     pub fn has_unit_costs(&self) -> bool {
         match &self.layout {
@@ -196,6 +208,7 @@ impl Level {
         let here = self.entry(from);
         let onto = |to, way| Move { to, cost: self.entry(to).cost, passage: PLAIN, way };
         match &self.layout {
+            _ if here.is_forced => {}
             Layout::Grid { .. } => {
                 for (direction, to) in self.layout.sides(from) {
                     let there = self.entry(to);
@@ -260,7 +273,7 @@ impl Level {
     }
 
     pub(crate) fn goal_holds(&self, facts: &Facts) -> bool {
-        self.rules.goal.as_ref().is_none_or(|goal| self.holds(goal, facts))
+        self.rules.goal.as_ref().is_none_or(|(goal, _)| self.holds(goal, facts))
     }
 
     fn holds(&self, condition: &Condition, facts: &Facts) -> bool {

@@ -24,7 +24,8 @@ pub struct Rules {
     pub(crate) start: Option<Location>,
     pub(crate) exit: Option<Location>,
     pub(crate) inventory: Amounts,
-    pub(crate) goal: Option<Condition>,
+    /// With its text, for messages.
+    pub(crate) goal: Option<(Condition, String)>,
     pub(crate) restart: bool,
 }
 
@@ -77,6 +78,8 @@ pub(crate) struct Rule {
     pub(crate) clears: Vec<Name>,
     pub(crate) toggles: Vec<Name>,
     pub(crate) leads_to: Option<String>,
+    /// Whether that jump is the only way on, as `sends_to` says.
+    pub(crate) is_forced: bool,
 }
 
 impl Rule {

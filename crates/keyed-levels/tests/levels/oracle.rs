@@ -32,6 +32,7 @@ pub(crate) struct Rule {
     pub(crate) clears: Option<usize>,
     pub(crate) toggles: Option<usize>,
     pub(crate) leads_to: Option<char>,
+    pub(crate) is_forced: bool,
 }
 
 pub(crate) struct Plain {
@@ -127,6 +128,7 @@ impl Plain {
         let (from, mut moves) = (state.place, Vec::new());
         let fits = |place: usize, by| self.places[place].one_way.is_none_or(|way| way.1 == by);
         let steps = self.sides(from).into_iter().filter(|&(by, to)| fits(from, by) && fits(to, by));
+        let steps = steps.filter(|_| !self.places[from].is_forced);
         let is_target = |&to: &usize| self.places[from].leads_to == Some(self.places[to].symbol);
         let jumps = (0..self.places.len()).filter(is_target).filter(|&to| to != from);
         for to in
@@ -136,7 +138,7 @@ impl Plain {
             moves.extend(self.enter(to, state.clone()).map(|next| (next, cost)));
         }
         for (index, (tail, to, rule)) in self.edges.iter().enumerate() {
-            if *tail == from {
+            if *tail == from && !self.places[from].is_forced {
                 let (door, pickup) = ((from.min(*to), from.max(*to)), self.places.len() + index);
                 let next = Self::apply(rule, door, pickup, state.clone());
                 let next = next.and_then(|next| self.enter(*to, next));

@@ -43,6 +43,7 @@ fn rule(symbol: char) -> Rule {
         'A' => Rule { one_way: Some(("up", [-1, 0])), ..plain },
         '1' => Rule { leads_to: Some('1'), ..plain },
         'w' => Rule { leads_to: Some('k'), ..plain },
+        'W' => Rule { leads_to: Some('_'), is_forced: true, ..plain },
         _ => plain,
     }
 }
@@ -52,13 +53,13 @@ const PALETTES: [&str; 10] = [
     "kkkDD><vA",
     "kkDDbBB><vA1",
     "bBBo",
-    "kDggG$oOfbB>v~_w",
+    "kDggG$oOfbB>v~_wW",
     "kD~_tTU",
     "kDfFc>",
     "kkDK<",
     "ooO>v",
     "kkkDD",
-    "kDgG$bofctBOKFTU~_><vA1w",
+    "kDgG$bofctBOKFTU~_><vA1wW",
 ];
 const GOALS: [Test; 5] = [
     ("dot >= 2", |held| held[DOT] >= 2),
@@ -86,7 +87,7 @@ fn random_level(rng: &mut Rng) -> Plain {
         places[(start + rng.usize(1..count)) % count] = pick("^^^^^^XY", rng);
     }
     let mut edges = Vec::new();
-    let for_passages = palette.replace(['>', '<', 'v', 'A', '1', 'w'], "#") + "......";
+    let for_passages = palette.replace(['>', '<', 'v', 'A', '1', 'w', 'W'], "#") + "......";
     for room in (1..count + count / 3).filter(|_| !is_grid) {
         let (a, b, there) = (room % count, rng.usize(..room.min(count)), pick(&for_passages, rng));
         let back = if rng.u8(..6) == 0 { pick(&for_passages, rng) } else { there.clone() };
@@ -110,7 +111,10 @@ fn line(rule: &Rule) -> String {
         ("sets", rule.sets.map(flag)),
         ("clears", rule.clears.map(flag)),
         ("toggles", rule.toggles.map(flag)),
-        ("leads_to", rule.leads_to.map(|symbol| format!("'{symbol}'"))),
+        (
+            if rule.is_forced { "sends_to" } else { "leads_to" },
+            rule.leads_to.map(|symbol| format!("'{symbol}'")),
+        ),
     ];
     let words = words.into_iter().filter_map(|(word, value)| Some(format!("{word} = {}", value?)));
     format!("'{}' = {{ {} }}\n", rule.symbol, Vec::from_iter(words).join(", "))
@@ -124,7 +128,7 @@ fn written(plain: &Plain) -> (Level, String) {
     let lines =
         |symbols: &str| String::from_iter(symbols.chars().map(|symbol| line(&rule(symbol))));
     let anywhere = lines(".#kDgG$bofctBOKFTU~_");
-    _ = write!(rules, "[legend]\n{anywhere}{}[passages]\n{anywhere}", lines("SZXY><vA1w"));
+    _ = write!(rules, "[legend]\n{anywhere}{}[passages]\n{anywhere}", lines("SZXY><vA1wW"));
     let mut text = String::new();
     for (place, rule) in plain.places.iter().enumerate() {
         match plain.columns {

@@ -53,6 +53,21 @@ pub enum Role {
     OutOfReach,
 }
 
+impl Role {
+    /// Its name in lower case, as in `out-of-reach`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mandatory => "mandatory",
+            Self::Shortens { .. } => "shortens",
+            Self::Replaceable => "replaceable",
+            Self::Optional => "optional",
+            Self::Unused => "unused",
+            Self::WithinReach => "within-reach",
+            Self::OutOfReach => "out-of-reach",
+        }
+    }
+}
+
 /// The account of one maze. It displays as prose.
 #[derive(Clone, Debug)]
 pub struct Explanation<'m> {

@@ -187,7 +187,7 @@ impl Maze {
     }
 
     /// A kind of key as the maze's format writes it: a letter among tiles, and else a number.
-    pub(crate) fn key_name(&self, label: Label) -> String {
+    pub fn key_name(&self, label: Label) -> String {
         let letter = label.letter().filter(|_| self.layout() == Layout::Tiles);
         letter.map_or_else(|| label.0.to_string(), String::from)
     }

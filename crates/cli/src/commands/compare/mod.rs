@@ -147,7 +147,11 @@ impl CompareArgs {
         allowance: &Allowance,
     ) -> Result<Comparison, Failure> {
         let timeout = self.study.limits.timeout.unwrap_or(Compare::TIMEOUT);
-        let compare = Compare::new(item.choice.clone()).limits(allowance.start()).timeout(timeout);
+        let mut lineup = item.choice.clone();
+        if lineup.iter().any(|&method| item.case.offers(method)) {
+            lineup.retain(|&method| item.case.offers(method));
+        }
+        let compare = Compare::new(lineup).limits(allowance.start()).timeout(timeout);
         let compare = self.runs.into_iter().fold(compare, |all, runs| all.runs(runs as usize));
         let comparison = compare.run(|plan| with_progress(plan, |plan| item.case.solve(plan)))?;
         if comparison.rows.iter().all(|row| row.answer.gave_up().is_some()) {

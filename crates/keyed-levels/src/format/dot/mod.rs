@@ -18,8 +18,9 @@ use crate::{
 
 /// Whether `text` begins as a graph does.
 pub(super) fn begins(text: &str) -> bool {
-    Tokens::new(text)
-        .is_ok_and(|tokens| ["strict", "digraph", "graph"].iter().any(|w| tokens.is(w)))
+    text.contains('{')
+        && Tokens::new(text)
+            .is_ok_and(|tokens| ["strict", "digraph", "graph"].iter().any(|w| tokens.is(w)))
 }
 
 /// Each graph of the file is a level.
