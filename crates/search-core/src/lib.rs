@@ -30,7 +30,7 @@
 //! | Test a heuristic | [`Query::check_heuristic`] |
 //!
 //! The feature `petgraph` adds `Query::graph` and `Search::to_graph`, and `rayon` adds threads to
-//! [`layered`].
+//! [`layered`], IDA* and [`solver::Plan`].
 
 pub mod algorithm;
 mod analysis;

@@ -159,7 +159,7 @@ impl<'a, C: Cost> Rounds<'a, C> {
             }
             match event.inspect_err(|_| self.halt = None)? {
                 Event::Split => {
-                    (self.local, self.sizes, self.event) = (local, shards.sizes(), None)
+                    (self.local, self.sizes, self.event) = (local, shards.sizes(), None);
                 }
                 Event::Found(cost) => return Ok(Some(Some(cost))),
                 Event::NoPath => return Ok(Some(None)),

@@ -44,7 +44,7 @@ impl ParallelCost for Unit {
         Self::Total: 'a,
     {
         match strategy {
-            Strategy::Bfs if threads != 1 => Ok(query.layered().threads(threads).search()),
+            Strategy::Bfs => Ok(query.layered().threads(threads).search()),
             _ => query.blind(strategy),
         }
     }
@@ -88,13 +88,14 @@ impl Plan<'_> {
         G: Goal<P::State> + Clone + Send,
         H: Heuristic<P> + Clone + Send,
     {
+        if !self.is_parallel() {
+            return self.solve(query);
+        }
         let is_blind = self.heuristic == Some("none");
         let query = query.map_heuristic(|heuristic| (!is_blind).then_some(heuristic));
         let search = match self.strategy.unwrap_or(Strategy::AStar) {
             strategy if strategy.is_informed() => self.informed(query, strategy),
-            strategy => {
-                P::Cost::blind(query.keep_path(self.keep_path), strategy, self.parallelism())
-            }
+            strategy => P::Cost::blind(query.keep_path(self.keep_path), strategy, self.threads),
         };
         Ok(self.run(search?, &"states")?)
     }
@@ -110,15 +111,13 @@ impl Plan<'_> {
         G: Goal<P::State> + Clone + Send + 'a,
         H: Heuristic<P> + Clone + Send + 'a,
     {
-        let (query, threads) = (query.keep_path(self.keep_path), self.parallelism());
+        let (query, threads) = (query.keep_path(self.keep_path), self.threads);
         match strategy {
-            Strategy::AStar if threads != 1 => Ok(query.layered_astar().threads(threads).search()),
-            Strategy::IdaStar if threads != 1 => Ok(query.idastar().threads(threads).boxed()),
+            Strategy::AStar if self.is_parallel() => {
+                Ok(query.layered_astar().threads(threads).search())
+            }
+            Strategy::IdaStar if self.is_parallel() => Ok(query.idastar().threads(threads).boxed()),
             _ => query.informed(strategy),
         }
-    }
-
-    fn parallelism(&self) -> usize {
-        if self.is_parallel() { self.threads } else { 1 }
     }
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use search_core::{Heuristic, Limits, Query, Reason, StateSpace, Unit, Verdict};
+use search_core::{Heuristic, Limits, Query, Reason, StateSpace, Unit, Verdict, solver::Plan};
 
 const THREADS: [usize; 3] = [1, 2, 3];
 
@@ -197,7 +197,7 @@ impl StateSpace for Watched {
 
 #[test]
 fn only_a_wide_search_leaves_the_calling_thread() {
-    for (bits, threads, leaves) in [(12, 4, false), (17, 1, false), (17, 2, true)] {
+    for (bits, threads, leaves) in [(12, 4, false), (17, 1, false), (17, 8, true)] {
         let space = Watched(Graph { bits, ..wide_graph() }, Mutex::default());
         let (layers, _) = count(Query::new(&space, Box::new(0)), true, threads);
         assert_eq!(layers, sizes(&plain_layers(&space.0, &[0])));
@@ -253,4 +253,16 @@ fn a_dominated_state_is_not_expanded() {
     let ladder = Query::unweighted(0, |&n: &u32| [n / 2 * 2 + 2, n / 2 * 2 + 3]).goal(|&n| n == 20);
     let outcome = ladder.guided_by(OddOnes).layered().run();
     assert_eq!((outcome.cost(), outcome.stats.expanded), (Some(10), 10));
+}
+
+#[test]
+fn a_plan_runs_it_on_threads() {
+    let layers = plain_layers(&wide_graph(), &[0]);
+    let (space, goal) = (Watched(wide_graph(), Mutex::default()), layers[layers.len() - 1][0]);
+    let mut plan = Plan::default().strategy("bfs".parse().unwrap());
+    // No other test shares a pool of this size.
+    plan.threads = 6;
+    let answer = plan.solve_parallel(Query::new(&space, Box::new(0)).goal(|node| **node == goal));
+    assert_eq!(answer.unwrap().cost(), Some(layers.len() as u32 - 1));
+    assert!(space.1.lock().unwrap().len() > 1);
 }
