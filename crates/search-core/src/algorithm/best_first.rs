@@ -23,7 +23,6 @@ mod beam;
 mod graph;
 mod node;
 
-use std::hint::cold_path;
 
 pub use anytime::Anytime;
 pub use beam::Beam;
@@ -34,7 +33,7 @@ use super::{Advanced, Algorithm, Halt, Inspection, Order, Work, goes_direct, pen
 use crate::{
     Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Scratch, Searcher,
     Solution, StateSpace, Verdict,
-    cost::{checked_estimate, checked_step, keep_least},
+    cost::{checked_step, keep_least},
     hardware::prefetch,
     query::Problem,
     store::{Id, NO_ID, Store},
@@ -203,6 +202,7 @@ where
             let Searcher { nodes, open, .. } = self.graph.scratch.searcher_mut();
             let most = (nodes.len() / NODES_PER_TIE).clamp(TIES.0, TIES.1);
             let Some(key) = open.pop_ties(most, &mut self.ties) else { break };
+            self.ties.iter().for_each(|&id| prefetch(nodes, id as usize));
             let mut open_ties = 0;
             for entry in 0..self.ties.len() {
                 self.ties[open_ties] = self.ties[entry];
@@ -230,43 +230,36 @@ where
         work: &mut Work,
         observer: &mut impl Observer<P::State, PathCost<P>>,
     ) -> Result<(), Halt> {
-        let may_go_direct = !self.is_batching && !self.pending.has_overflowed();
-        // A `const` condition keeps the unused branch from being compiled.
-        work.stats.generated += if const { goes_direct::<P::State, M::Store>() } && may_go_direct {
-            self.relax_successors(parent, &mut work.meter, observer)?
-        } else {
-            self.list_successors(parent, &mut work.meter, observer)?
-        };
-        work.stats.expanded += 1;
-        if !self.graph.order.is_informed() {
-            self.graph.closest = Some((parent, Cost::ZERO));
+        let Self { problem, graph, pending, least_pending_g, .. } = self;
+        let (meter, before, mut generated) = (&mut work.meter, pending.len(), 0);
+        let is_direct = goes_direct::<P::State, M::Store>() && !self.is_batching;
+        if is_direct {
+            graph.reserve(HEADROOM, meter)?;
         }
-        self.skip();
-        Ok(self.graph.faults.invalid.map_or(Ok(()), Err)?)
-    }
-
-    /// Expands `parent` straight into the graph, and returns the number of its successors.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn relax_successors(
-        &mut self,
-        parent: Id,
-        meter: &mut Meter,
-        observer: &mut impl Observer<P::State, PathCost<P>>,
-    ) -> Result<u64, Reason> {
-        let Self { problem, graph, pending, .. } = self;
-        graph.reserve(HEADROOM, meter)?;
-        let (state, parent_g, mut generated) = (graph.state(parent).clone(), graph.g(parent), 0);
-        // A step straight back improves nothing, and a comparison is cheaper than a hash lookup.
-        let came_from = (!M::Store::IS_DENSE).then(|| {
-            graph.state(graph.nodes()[parent as usize].parent().unwrap_or(parent)).clone()
-        });
-        observer.expanded(&state, parent_g);
-        problem.space.successors(
-            &state,
-            #[inline(always)]
-            |_, state, step| {
-                generated += 1;
-                if let Some(g) = graph.faults.add(parent_g, step) {
+        let (node, least_before) =
+            (&graph.scratch.searcher().nodes[parent as usize], *least_pending_g);
+        let parent_g = node.g;
+        if pending.begin() {
+            observer.expanded(&node.state, parent_g);
+        }
+        // A `const` condition keeps the other branch from being compiled. With one call left, the
+        // compiler inlines the user's closure.
+        if const { goes_direct::<P::State, M::Store>() } {
+            let state = node.state.clone();
+            // A step straight back improves nothing, and a comparison is cheaper than a hash lookup.
+            let came_from =
+                (!M::Store::IS_DENSE).then(|| graph.state(node.parent().unwrap_or(parent)).clone());
+            if !is_direct {
+                graph.room = 0;
+            }
+            problem.space.successors(
+                &state,
+                #[inline(always)]
+                |_, state, step| {
+                    generated += 1;
+                    let Some((state, g)) = graph.faults.add(parent_g, step, state, meter) else {
+                        return;
+                    };
                     if came_from.as_ref() == Some(&state) {
                         return;
                     }
@@ -274,46 +267,37 @@ where
                     if graph.room > 0 {
                         graph.relax(Successor { place, state, g, parent });
                     } else {
-                        cold_path();
-                        pending.spill(Successor { place, state, g, parent }, meter);
+                        graph.store().prefetch(place);
+                        keep_least(least_pending_g, g);
+                        pending.push(Successor { place, state, g, parent }, meter);
                     }
-                }
-            },
-        );
-        pending.end(0).map(|()| generated)
-    }
-
-    /// Expands `parent` into the pending buffer, and returns the number of its successors.
-    #[inline]
-    fn list_successors(
-        &mut self,
-        parent: Id,
-        meter: &mut Meter,
-        observer: &mut impl Observer<P::State, PathCost<P>>,
-    ) -> Result<u64, Reason> {
-        let Self { problem, graph, pending, .. } = self;
-        let Searcher { store, nodes, .. } = graph.scratch.searcher();
-        let (state, parent_g) = (&nodes[parent as usize].state, nodes[parent as usize].g);
-        if pending.begin() {
-            observer.expanded(state, parent_g);
-        }
-        let (before, mut least_g, mut generated) = (pending.len(), self.least_pending_g, 0);
-        problem.space.successors(
-            state,
-            #[inline(always)]
-            |_, state, step| {
-                generated += 1;
-                if let Some(g) = graph.faults.add(parent_g, step) {
+                },
+            );
+        } else {
+            let store = &graph.scratch.searcher().store;
+            problem.space.successors(
+                &node.state,
+                #[inline(always)]
+                |_, state, step| {
+                    generated += 1;
+                    let Some((state, g)) = graph.faults.add(parent_g, step, state, meter) else {
+                        return;
+                    };
                     let place = store.locate(&state);
                     store.prefetch(place);
-                    keep_least(&mut least_g, g);
+                    keep_least(least_pending_g, g);
                     pending.push(Successor { place, state, g, parent }, meter);
-                }
-            },
-        );
-        pending.end(before)?;
-        self.least_pending_g = least_g;
-        Ok(generated)
+                },
+            );
+        }
+        pending.end(before).inspect_err(|_| *least_pending_g = least_before)?;
+        work.stats.generated += generated;
+        work.stats.expanded += 1;
+        if !self.graph.order.is_informed() {
+            self.graph.closest = Some((parent, Cost::ZERO));
+        }
+        self.skip();
+        Ok(self.graph.faults.invalid.map_or(Ok(()), Err)?)
     }
 
     #[inline]
@@ -369,30 +353,11 @@ where
         if let Some(least) = self.graph.least_cut.filter(|_| cut_short) {
             self.raise_bound(least);
             Err(Reason::Cost)
-        } else if cut_short || self.graph.faults.overflowed && self.missed_a_state() {
+        } else if cut_short || self.graph.has_missed_a_state() {
             Err(Reason::CostOverflow)
         } else {
             Ok(())
         }
-    }
-
-    /// Whether some state has only paths whose cost overflows.
-    #[cold]
-    fn missed_a_state(&mut self) -> bool {
-        let mut missed = false;
-        for node in &self.graph.scratch.searcher().nodes {
-            let is_dead_end = self.graph.order.is_informed()
-                && !matches!(
-                    checked_estimate(self.graph.heuristic.estimate(&node.state)),
-                    Ok(Some(_))
-                );
-            if !missed && !is_dead_end {
-                self.problem.space.successors(&node.state, |_, next, step| {
-                    missed |= checked_step(step) != Ok(None) && self.graph.find(&next).is_none();
-                });
-            }
-        }
-        missed
     }
 }
 

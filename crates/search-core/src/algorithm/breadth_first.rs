@@ -204,7 +204,7 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
         Ok(())
     }
 
-    /// Expands up to `expansions` states straight into the store.
+    /// Expands up to `expansions` states by the [`Direct`] loop.
     #[inline]
     fn expand_to_store(
         &mut self,
@@ -212,23 +212,26 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
         work: &mut Work,
         observer: &mut impl Observer<P::State, u32>,
     ) -> Result<(), Reason> {
-        let room = self.reserve(1, &mut work.meter)?.min(expansions.saturating_mul(16));
+        let room = if self.batch == 1 { self.reserve(1, &mut work.meter)? } else { 0 };
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
         let len = states.len();
-        // Slots that are filled already can be written with no thought for the vector.
-        let most = self.at.batches_from(store) - 1;
-        states.resize((len + room).min(most), states[0].clone());
+        if room > 0 {
+            // Slots that are filled already can be written with no thought for the vector.
+            let end = len + room.min(expansions.saturating_mul(16));
+            states.resize(end.min(self.at.batches_from(store) - 1), states[0].clone());
+        }
         let direct = Direct {
             heuristic: &mut self.heuristic,
             problem: &self.problem,
             at: &mut self.at,
             parents: &mut self.parents,
             pending: &mut self.pending,
+            batch: self.batch,
             work,
         };
         let len = direct.run(store, states, len, expansions, &mut self.goal, observer);
         states.truncate(len);
-        self.pending.end(0)
+        if self.pending.has_overflowed() { Err(Reason::Memory) } else { Ok(()) }
     }
 
     /// Drops the expanded states, where the store needs them no more than the query does.
@@ -301,10 +304,7 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
             let is_large =
                 self.states().len() >= self.at.batches_from(&self.scratch.searcher().store);
             self.batch = if is_large { BATCH } else { 1 };
-            if const { goes_direct::<P::State, M::Store>() }
-                && self.batch == 1
-                && !self.pending.has_overflowed()
-            {
+            if const { goes_direct::<P::State, M::Store>() } {
                 self.expand_to_store(allowed, work, observer)?;
             } else {
                 let stop = self.at.layer_end.min(self.at.cursor + allowed);

@@ -36,13 +36,6 @@ impl<T> Pending<T> {
         }
     }
 
-    /// A push that is seldom needed, and stays out of the loop that calls it.
-    #[cold]
-    #[inline(never)]
-    pub(super) fn spill(&mut self, item: T, meter: &mut Meter) {
-        self.push(item, meter);
-    }
-
     #[cold]
     fn grow(&mut self, meter: &mut Meter) -> bool {
         self.overflowed = self.overflowed || meter.reserve(&mut self.items, 1).is_err();

@@ -21,25 +21,40 @@ pub(super) struct Successor<S, C> {
 }
 
 /// What has gone wrong with costs. The space's callback has no other way to say so.
-#[derive(Default)]
-pub(super) struct Faults {
+pub(super) struct Faults<S> {
     /// This ends the search.
     pub(super) invalid: Option<InvalidCost>,
-    /// Whether some step was not taken because g overflowed.
-    pub(super) overflowed: bool,
+    /// The states that a step did not reach because g overflowed, or `None` if memory ran out.
+    overflowed: Option<Vec<S>>,
 }
 
-impl Faults {
-    /// `g + step`, or `None` if the step cannot be taken.
+impl<S> Faults<S> {
+    /// `to` with `g + step`, or `None` if the step cannot be taken.
     #[inline(always)]
-    pub(super) fn add<C: StepCost>(&mut self, g: C::Total, step: C) -> Option<C::Total> {
+    pub(super) fn add<C: StepCost>(
+        &mut self,
+        g: C::Total,
+        step: C,
+        to: S,
+        meter: &mut Meter,
+    ) -> Option<(S, C::Total)> {
         let step = checked_step(step).inspect_err(|&error| self.invalid = Some(error)).ok()??;
-        let sum = g.checked_add(step);
-        if sum.is_none() {
-            cold_path();
-            self.overflowed = true;
+        let Some(sum) = g.checked_add(step) else {
+            self.note_overflow(to, meter);
+            return None;
+        };
+        Some((to, sum))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_overflow(&mut self, state: S, meter: &mut Meter) {
+        if let Some(states) = &mut self.overflowed {
+            match meter.reserve(states, 1) {
+                Ok(()) => states.push(state),
+                Err(_) => self.overflowed = None,
+            }
         }
-        sum
     }
 }
 
@@ -59,7 +74,7 @@ pub(crate) struct SearchGraph<P: StateSpace, H, M, O> {
     pub(super) has_cut: bool,
     /// The least key that the limit on cost kept out.
     pub(super) least_cut: Option<PathCost<P>>,
-    pub(super) faults: Faults,
+    pub(super) faults: Faults<P::State>,
     space: PhantomData<fn(P)>,
 }
 
@@ -82,7 +97,7 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Searc
             closest: None,
             has_cut: false,
             least_cut: None,
-            faults: Faults::default(),
+            faults: Faults { invalid: None, overflowed: Some(Vec::new()) },
             space: PhantomData,
         }
     }
@@ -125,6 +140,12 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Searc
 
     pub(crate) fn find(&self, state: &P::State) -> Option<Id> {
         self.store().find(self.nodes(), state)
+    }
+
+    /// Whether some state may have only paths whose cost overflows.
+    pub(super) fn has_missed_a_state(&self) -> bool {
+        let overflowed = self.faults.overflowed.as_ref();
+        overflowed.is_none_or(|states| states.iter().any(|state| self.find(state).is_none()))
     }
 
     /// The id of a state that has left the open list.

@@ -1,5 +1,5 @@
-//! The inner loop of breadth-first search for a store that is in the cache: successors are marked
-//! inside the space's callback, and go straight into the arena.
+//! The inner loop of breadth-first search for small states. Successors are marked inside the space's
+//! callback, and go straight into the arena's spare slots. Without such slots they join a batch.
 
 use std::hint::cold_path;
 
@@ -14,6 +14,7 @@ pub(super) struct Direct<'a, P: StateSpace, H> {
     pub(super) at: &'a mut Position,
     pub(super) parents: &'a mut Parents,
     pub(super) pending: &'a mut Pending<(u64, P::State, usize)>,
+    pub(super) batch: usize,
     pub(super) work: &'a mut Work,
 }
 
@@ -30,22 +31,29 @@ impl<P: StateSpace<Cost = Unit>, H: Heuristic<P>> Direct<'_, P, H> {
         goal: &mut impl Goal<P::State>,
         observer: &mut impl Observer<P::State, u32>,
     ) -> usize {
-        let Self { heuristic, problem, at, parents, pending, work: Work { stats, meter, .. } } =
+        let Self { heuristic, problem, at, parents, pending, batch, work: Work { stats, meter, .. } } =
             self;
         let (first, keeps_parents) = (at.cursor, problem.keep_path || !T::IS_DENSE);
         let deepest = problem.max_cost.unwrap_or(u32::MAX).min(u32::MAX - 1);
         let (mut parent, mut generated, mut dominated) = (first, 0, 0);
+        // An expansion that ran out of memory is repeated, and the observer has seen it.
+        let repeated = if pending.begin() { usize::MAX } else { first };
         loop {
             let (mut stop, depth) = (at.layer_end.min(first + expansions), at.depth - 1);
-            let mut generated_before = 0;
+            let (mut generated_before, mut pending_before) = (0, 0);
             while parent < stop {
                 let (state, before) = (slots[parent].clone(), len);
                 generated_before = generated;
-                if !goal.is_absent() && heuristic.is_dominated(&state, depth) {
-                    (parent, dominated) = (parent + 1, dominated + 1);
-                    continue;
+                if !T::IS_DENSE {
+                    pending_before = pending.len();
                 }
-                observer.expanded(&state, depth);
+                if parent != repeated {
+                    if !goal.is_absent() && heuristic.is_dominated(&state, depth) {
+                        (parent, dominated) = (parent + 1, dominated + 1);
+                        continue;
+                    }
+                    observer.expanded(&state, depth);
+                }
                 problem.space.successors(
                     &state,
                     #[inline(always)]
@@ -53,10 +61,16 @@ impl<P: StateSpace<Cost = Unit>, H: Heuristic<P>> Direct<'_, P, H> {
                         generated += 1;
                         let place = store.locate(&next);
                         if len >= slots.len() {
-                            if at.found.is_none() {
-                                pending.spill((place, next, parent), meter);
+                            if T::IS_DENSE {
+                                cold_path();
                             }
-                            stop = 0;
+                            store.prefetch(place);
+                            if at.found.is_none() {
+                                pending.push((place, next, parent), meter);
+                            }
+                            if pending.len() >= batch || pending.has_overflowed() {
+                                stop = 0;
+                            }
                             return;
                         }
                         let mut is_new = store.mark(&slots[..len], place, &next);
@@ -72,20 +86,25 @@ impl<P: StateSpace<Cost = Unit>, H: Heuristic<P>> Direct<'_, P, H> {
                         }
                     },
                 );
-                if keeps_parents {
+                if keeps_parents && batch == 1 {
                     parents.record(before, len - before, parent);
                 }
                 parent += 1;
             }
-            if pending.has_overflowed() {
+            if pending.end(pending_before).is_err() {
                 (parent, generated) = (parent - 1, generated_before);
             }
-            if stop == 0 || parent == first + expansions || parent == len || at.depth > deepest {
+            if stop == 0
+                || !pending.is_empty()
+                || parent == first + expansions
+                || parent == len
+                || at.depth > deepest
+            {
                 break;
             }
             stats.peak_frontier = stats.peak_frontier.max(len - parent);
             at.next_layer(parent, len);
-            if slots.len() >= at.batches_from(store) {
+            if batch > 1 || slots.len() >= at.batches_from(store) {
                 break;
             }
         }
