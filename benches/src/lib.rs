@@ -9,6 +9,8 @@
 //!
 //! `cargo xtask bench` sets each of our contenders beside each peer of the same race.
 
+pub mod closures;
+
 use std::{fmt::Debug, time::Duration};
 
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, measurement::WallTime};
@@ -55,6 +57,11 @@ impl<'a, T: PartialEq + Debug> Race<'a, T> {
     /// Whether the command line let any contender run.
     pub fn has_run(&self) -> bool {
         self.answer.is_some()
+    }
+
+    /// Times the part of the work that every contender must do. The table lists it as a peer.
+    pub fn floor(&mut self, mut run: impl FnMut()) {
+        self.group.bench_function("peer successors alone", |bencher| bencher.iter(&mut run));
     }
 
     /// Times a peer. Its id starts with `peer `, by which the table knows it.

@@ -1,11 +1,9 @@
 //! Searches from closures, as a user of `pathfinding` writes them, on hashed states.
 
-use std::hash::Hash;
-
-use benches::{Race, scramble};
+use benches::{Race, closures, scramble};
 use criterion::Criterion;
 use ordered_float::OrderedFloat;
-use pathfinding::prelude::{astar, bfs, dijkstra};
+use pathfinding::prelude::dijkstra;
 use search_core::Query;
 
 type Cell = (i32, i32);
@@ -34,35 +32,6 @@ impl Terrain {
     }
 }
 
-fn race_bfs<S: Clone + Eq + Hash, I: IntoIterator<Item = S>>(
-    criterion: &mut Criterion,
-    work: &str,
-    start: S,
-    next: impl Fn(&S) -> I,
-    is_goal: impl Fn(&S) -> bool,
-) {
-    Race::new(criterion, format!("closures/bfs, {work}"))
-        .ours("search-core", || {
-            let outcome = Query::unweighted(start.clone(), &next).goal(&is_goal).bfs().run();
-            outcome.unwrap().path().map(|path| path.len())
-        })
-        .peer("pathfinding", || bfs(&start, &next, &is_goal).map(|path| path.len()));
-}
-
-fn race_dijkstra<S: Clone + Eq + Hash, I: IntoIterator<Item = (S, u32)>>(
-    criterion: &mut Criterion,
-    work: &str,
-    start: S,
-    next: impl Fn(&S) -> I,
-    is_goal: impl Fn(&S) -> bool,
-) {
-    Race::new(criterion, format!("closures/dijkstra, {work}"))
-        .ours("search-core", || {
-            Query::weighted(start.clone(), &next).goal(&is_goal).dijkstra().run().unwrap().cost()
-        })
-        .peer("pathfinding", || dijkstra(&start, &next, &is_goal).map(|(_, cost)| cost));
-}
-
 fn grids(criterion: &mut Criterion, side: i32) {
     let size = format!("{} cells", side * side);
     let is_goal = |&cell: &Cell| cell == (side - 1, side - 1);
@@ -71,17 +40,25 @@ fn grids(criterion: &mut Criterion, side: i32) {
         let work = format!("{size}, steps 1 to {dearest}");
         let next = |cell: &Cell| terrain.neighbours(cell);
         let estimate = |cell: &Cell| terrain.steps_left(cell);
-        race_dijkstra(criterion, &work, (0, 0), next, is_goal);
-        Race::new(criterion, format!("closures/astar, {work}"))
-            .ours("search-core", || {
-                let query = Query::weighted((0, 0), next).goal(is_goal).heuristic(estimate);
-                query.astar().run().unwrap().cost()
-            })
-            .peer("pathfinding", || astar(&(0, 0), next, estimate, is_goal).map(|(_, cost)| cost));
+        closures::dijkstra(criterion, &format!("closures/dijkstra, {work}"), (0, 0), next, is_goal);
+        closures::astar(
+            criterion,
+            &format!("closures/astar, {work}"),
+            (0, 0),
+            next,
+            estimate,
+            is_goal,
+        );
     }
 
     let terrain = Terrain::new(side, 1 << 20);
-    race_bfs(criterion, &size, (0, 0), |at| terrain.neighbours(at).map(|(to, _)| to), is_goal);
+    closures::bfs(
+        criterion,
+        &format!("closures/bfs, {size}"),
+        (0, 0),
+        |at| terrain.neighbours(at).map(|(to, _)| to),
+        is_goal,
+    );
 
     let next =
         |at: &Cell| terrain.neighbours(at).map(|(to, cost)| (to, 1.0 + f64::from(cost) / 1e5));
@@ -105,7 +82,7 @@ fn random_graphs(criterion: &mut Criterion, nodes: u64) {
             })
         };
         let work = format!("{nodes} nodes, steps 1 to {dearest}");
-        race_dijkstra(criterion, &work, 0, next, |_| false);
+        closures::dijkstra(criterion, &format!("closures/dijkstra, {work}"), 0, next, |_| false);
     }
 }
 
@@ -121,7 +98,9 @@ fn owned_states(criterion: &mut Criterion, wheels: usize, pancakes: u8) {
     };
     let work = format!("{} String states", 10_usize.pow(wheels as u32));
     let open = "5".repeat(wheels);
-    race_bfs(criterion, &work, "0".repeat(wheels), turns, |code| *code == open);
+    closures::bfs(criterion, &format!("closures/bfs, {work}"), "0".repeat(wheels), turns, |code| {
+        *code == open
+    });
 
     let flips = |stack: &Vec<u8>| {
         let flip = |count: usize| {
@@ -132,15 +111,27 @@ fn owned_states(criterion: &mut Criterion, wheels: usize, pancakes: u8) {
         (2..=stack.len()).map(flip).collect::<Vec<_>>()
     };
     let work = format!("{} Vec states", (1..=u32::from(pancakes)).product::<u32>());
-    race_dijkstra(criterion, &work, (0..pancakes).collect(), flips, |_| false);
+    closures::dijkstra(
+        criterion,
+        &format!("closures/dijkstra, {work}"),
+        (0..pancakes).collect(),
+        flips,
+        |_| false,
+    );
 }
 
 /// One line of states, where nothing can be batched and a plain hash of whole numbers does best.
 fn corridors(criterion: &mut Criterion, length: u32) {
     let (next, is_goal) = (|&at: &u32| [at.saturating_sub(1), at + 1], |&at: &u32| at == length);
     let work = format!("corridor of {length}");
-    race_bfs(criterion, &work, 0, next, is_goal);
-    race_dijkstra(criterion, &work, 0, |at| next(at).map(|to| (to, 1)), is_goal);
+    closures::bfs(criterion, &format!("closures/bfs, {work}"), 0, next, is_goal);
+    closures::dijkstra(
+        criterion,
+        &format!("closures/dijkstra, {work}"),
+        0,
+        |at| next(at).map(|to| (to, 1)),
+        is_goal,
+    );
 }
 
 fn main() {

@@ -23,7 +23,6 @@ mod beam;
 mod graph;
 mod node;
 
-
 pub use anytime::Anytime;
 pub use beam::Beam;
 use graph::{SearchGraph, Successor};

@@ -31,8 +31,15 @@ impl<P: StateSpace<Cost = Unit>, H: Heuristic<P>> Direct<'_, P, H> {
         goal: &mut impl Goal<P::State>,
         observer: &mut impl Observer<P::State, u32>,
     ) -> usize {
-        let Self { heuristic, problem, at, parents, pending, batch, work: Work { stats, meter, .. } } =
-            self;
+        let Self {
+            heuristic,
+            problem,
+            at,
+            parents,
+            pending,
+            batch,
+            work: Work { stats, meter, .. },
+        } = self;
         let (first, keeps_parents) = (at.cursor, problem.keep_path || !T::IS_DENSE);
         let deepest = problem.max_cost.unwrap_or(u32::MAX).min(u32::MAX - 1);
         let (mut parent, mut generated, mut dominated) = (first, 0, 0);
