@@ -15,6 +15,9 @@ use super::{
     shape::{SPAN, WAYS},
 };
 
+/// In `last_tile`, a bit that no tile has, and that a state passes on to its successors.
+const EVERY_MOVE: u32 = 1 << 31;
+
 /// What the moves of one tile change in one view.
 #[derive(Clone)]
 struct Role<const PARTS: usize> {
@@ -44,8 +47,7 @@ pub(super) struct Tracked<W, const PARTS: usize> {
     entries: [[u32; PARTS]; VIEWS],
     pub(super) board: W,
     sums: [u16; VIEWS],
-    /// The tile that moved last. Moving it again would lead back to a state that is expanded
-    /// already, and the estimate is consistent, so no search has a use for that.
+    /// The tile that moved last, which is not moved straight back, or any number with `EVERY_MOVE`.
     last_tile: u32,
 }
 
@@ -99,10 +101,14 @@ impl<W: Word, const PARTS: usize> Databases<W, PARTS> {
     }
 
     /// Looks `board` up for every pattern.
-    pub(super) fn track(&self, board: W) -> Tracked<W, PARTS> {
+    ///
+    /// Only a tree search may skip the move back. A graph search can give a stored state another
+    /// parent, and then needs the move to the old one.
+    pub(super) fn track(&self, board: W, is_tree_search: bool) -> Tracked<W, PARTS> {
         let cells = self.puzzle.board(board).cells();
+        let last_tile = if is_tree_search { 0 } else { EVERY_MOVE };
         let mut state =
-            Tracked { entries: [[0; PARTS]; VIEWS], board, sums: [0; VIEWS], last_tile: 0 };
+            Tracked { entries: [[0; PARTS]; VIEWS], board, sums: [0; VIEWS], last_tile };
         for (view, parts) in self.partition.views.iter().enumerate() {
             for (number, part) in parts.iter().enumerate() {
                 let image = |&tile: &usize| part.symmetry.cell(cells[tile]);
@@ -117,7 +123,8 @@ impl<W: Word, const PARTS: usize> Databases<W, PARTS> {
 
     #[inline(always)]
     fn after(&self, before: &Tracked<W, PARTS>, slide: Slide, board: W) -> Tracked<W, PARTS> {
-        let mut state = Tracked { board, last_tile: slide.tile.into(), ..*before };
+        let last_tile = before.last_tile & EVERY_MOVE | u32::from(slide.tile);
+        let mut state = Tracked { board, last_tile, ..*before };
         for (view, role) in self.roles[usize::from(slide.tile) % SPAN].iter().enumerate() {
             let entries = &before.entries[view];
             let old = Entry(entries[usize::from(role.part)]);
@@ -173,12 +180,14 @@ mod tests {
                         (manhattan.distance(state.board)..=distance).contains(&state.estimate())
                     );
                     if state.board.is_multiple_of(61) {
-                        let afresh = databases.track(state.board);
+                        let afresh = databases.track(state.board, true);
                         assert_eq!((afresh.entries, afresh.sums), (state.entries, state.sums));
                     }
                 };
-                let query = Query::new(&databases, databases.track(puzzle.solved()));
-                assert_eq!(query.bfs().run_observed(&mut check).unwrap().stats.expanded, boards);
+                let query = Query::new(&databases, databases.track(puzzle.solved(), false));
+                let stats = query.bfs().run_observed(&mut check).unwrap().stats;
+                let plain = Query::new(puzzle, puzzle.solved()).bfs().run().unwrap().stats;
+                assert_eq!((stats.expanded, stats.generated), (boards, plain.generated));
                 random.shuffle(&mut tiles);
             }
         }

@@ -129,7 +129,8 @@ impl<W: Word, const PARTS: usize> OneShape<W, PARTS> {
             let Some(databases) = databases else {
                 return self.by_databases(weaker, start, strategy, plan);
             };
-            let query = Query::new(databases, databases.track(start));
+            let query =
+                Query::new(databases, databases.track(start, strategy == Strategy::IdaStar));
             let query =
                 query.goal(|state| state.board == solved).heuristic(|state| state.estimate());
             let view = Named("patterns", |state: &Tracked<W, PARTS>| self.describe(state.board));
