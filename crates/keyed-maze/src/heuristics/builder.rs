@@ -7,12 +7,12 @@ use super::{
     cuts::Cuts,
     key_order::KeyOrder,
     key_sequence::{KeySequence, MOST_LANDMARKS, MOST_SLOTS},
-    pattern_database::Relaxation,
     perfect::Perfect,
+    relaxation::Relaxation,
     tour::Tour,
 };
 use crate::{
-    Goal, KeySet, Slot,
+    Goal, KeySet, Maze, Slot,
     preprocess::{
         AnyGraph, FAR,
         reachability::{Locks, Solvable},
@@ -24,10 +24,13 @@ use crate::{
 /// The highest price to pay for what each key set reaches. A maze with so many doors that it would
 /// take more gains little from knowing.
 const MOST_LOCKS_PRICE: usize = 1 << 20;
-/// The most keys to measure from for pattern databases.
-const MOST_PATTERN_KEYS: usize = 256;
+/// The most keys to measure from for a [`Relaxation`].
+const MOST_RELAXED_KEYS: usize = 256;
 /// Each later pattern begins with the kinds that the one before it leaves out.
 const PATTERNS: usize = 2;
+
+/// The keys that one walker is to fetch, in order.
+pub(crate) type Route = Vec<(Node, Slot)>;
 
 /// Builds heuristics for a solvable maze on one of its graphs.
 pub(crate) struct Builder<'b> {
@@ -70,7 +73,12 @@ impl<'b> Builder<'b> {
         let (sets, keys) = (self.sequence_sets().unwrap_or(0), self.graph.maze().keys().len());
         let is_each_key = sets > 0 && keys <= MOST_LANDMARKS;
         let floods = 1 + if is_each_key { keys } else { self.obtainable.len() };
-        floods * (self.graph.flood_price() + sets / 16) + self.locks.price(sets) + 100
+        floods * (self.graph.flood_price() + sets / 16) + self.doors_price() + 100
+    }
+
+    /// The part of that price that goes into what each key set reaches.
+    pub(crate) fn doors_price(&self) -> usize {
+        self.locks.price(self.sequence_sets().unwrap_or(0))
     }
 
     /// Adds what the keys tell, for about one flood each.
@@ -112,11 +120,6 @@ impl<'b> Builder<'b> {
             (heuristic.key_bound, heuristic.meters[1]) = resources.metered(build)?;
         }
         Ok(())
-    }
-
-    /// Whether the key bound has a table over all key sets, and so cannot be improved on.
-    pub(crate) fn has_few_kinds(&self) -> bool {
-        self.sequence_sets().is_some()
     }
 
     /// For a maze with an exit: treats optional kinds as required, if that raises the heuristic.
@@ -161,6 +164,7 @@ impl<'b> Builder<'b> {
             })?;
             if tour.min(*length) > best {
                 best = tour.min(*length);
+                heuristic.revision += 1;
                 (heuristic.key_bound, heuristic.meters[1]) =
                     (KeyBound::Required(required.into()), meter);
             }
@@ -172,7 +176,7 @@ impl<'b> Builder<'b> {
     /// Whether [`add_patterns`](Self::add_patterns) may strengthen `heuristic`.
     pub(crate) fn suits_patterns(&self, heuristic: &MazeHeuristic) -> bool {
         let KeyBound::Required(required) = &heuristic.key_bound else { return false };
-        self.can_go_in_turn && !required.kinds.is_empty() && !required.rejects_patterns
+        self.can_go_in_turn && !required.kinds.is_empty() && !required.wants_no_patterns
     }
 
     /// Builds pattern databases for about `price`. With several walkers, they hold only for states
@@ -186,9 +190,8 @@ impl<'b> Builder<'b> {
         let KeyBound::Required(required) = &mut heuristic.key_bound else { return Ok(()) };
         let start = self.start();
         let kinds = required.kinds - start.keys();
-        let most_keys = MOST_PATTERN_KEYS.min(price / self.graph.flood_price().max(1));
         let (relaxation, _meter) =
-            resources.metered(|r| self.relaxation(kinds, most_keys, &heuristic.to_exit, r))?;
+            resources.metered(|r| self.relaxation(kinds, price, &heuristic.to_exit, r))?;
         let (patterns, meter) = resources.metered(|resources| {
             let (mut patterns, mut left_out) = (Vec::new(), kinds);
             while patterns.len() < PATTERNS
@@ -201,18 +204,39 @@ impl<'b> Builder<'b> {
             }
             Ok(patterns)
         })?;
-        required.adopt_patterns(patterns, meter, &start);
+        heuristic.revision += u32::from(required.adopt_patterns(patterns, meter, &start));
         Ok(())
     }
 
-    /// The copies of `kinds`, rarest kinds first, up to `most_keys` of them.
+    /// Short routes through the kinds that `heuristic` requires, by local search for about `price`.
+    /// They ignore doors. There are none if the keys are too many.
+    pub(crate) fn short_routes(
+        &self,
+        heuristic: &MazeHeuristic,
+        price: usize,
+        resources: &mut Resources,
+    ) -> Result<Option<Vec<Route>>, Reason> {
+        let kinds = heuristic.required() - self.start().keys();
+        let (relaxation, _meter) =
+            resources.metered(|r| self.relaxation(kinds, price, &heuristic.to_exit, r))?;
+        if relaxation.kinds != kinds {
+            return Ok(None);
+        }
+        let stop =
+            |&copy: &usize| (relaxation.copies[copy].0.nodes[0], relaxation.copies[copy].0.slot);
+        let routes = relaxation.local_search(price, &resources.limits)?;
+        Ok(Some(routes.iter().map(|route| route.iter().map(stop).collect()).collect()))
+    }
+
+    /// The relaxation with as many of `kinds` as can be measured for `price`, rarest first.
     fn relaxation<'r>(
         &self,
         kinds: KeySet,
-        most_keys: usize,
+        price: usize,
         to_exit: &'r [u32],
         resources: &mut Resources,
     ) -> Result<Relaxation<'r>, Reason> {
+        let most_keys = MOST_RELAXED_KEYS.min(price / self.graph.flood_price().max(1));
         let (keys, mut counts) = (self.graph.maze().keys(), [0; Slot::LIMIT]);
         keys.iter().for_each(|key| counts[key.slot.index()] += 1);
         let (mut by_count, mut total): (Vec<_>, _) = (kinds.iter().collect(), 0);
@@ -230,8 +254,8 @@ impl<'b> Builder<'b> {
         let leaving_each = self.locks.leaving_each();
         let copies =
             landmarks.into_iter().zip(numbers().map(|n| KeySet(!leaving_each.key(n)))).collect();
-        let (starts, node_count) = (self.start().nodes().collect(), self.graph.node_count());
-        Ok(Relaxation { copies, starts, to_exit, node_count })
+        resources.charge((total.min(most_keys) + Maze::MAX_STARTS).pow(2) * size_of::<u32>())?;
+        Ok(Relaxation::new(copies, self.start().nodes().collect(), to_exit))
     }
 
     /// The key sets of a table over all of them, for one walker with few enough kinds and doors.

@@ -49,6 +49,11 @@ impl Effort {
     /// For penalties that suited one key more, and so are nearly right.
     pub(super) const TOUCH_UP: Self = Self { rounds: 8, step: 0.15, decay: 0.75 };
 
+    /// The most edges that it weighs, for so many `keys`.
+    pub(super) fn tree_edges(self, keys: usize) -> u64 {
+        (self.rounds * keys * keys / 2) as u64
+    }
+
     /// For `keys` penalties that start at zero.
     pub(super) fn from_scratch(keys: usize) -> Self {
         let rounds = 8 * keys;

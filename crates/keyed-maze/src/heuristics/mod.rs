@@ -21,9 +21,10 @@ mod key_sequence;
 mod manhattan;
 mod pattern_database;
 mod perfect;
+mod relaxation;
 mod tour;
 
-pub(crate) use builder::Builder;
+pub(crate) use builder::{Builder, Route};
 use cuts::Cuts;
 use key_order::KeyOrder;
 use key_sequence::KeySequence;
@@ -63,6 +64,7 @@ pub(crate) struct MazeHeuristic {
     key_bound: KeyBound,
     /// They pay for `to_exit` and for `key_bound`.
     meters: [Meter; 2],
+    revision: u32,
 }
 
 /// A bound from the keys that are still missing.
@@ -84,8 +86,8 @@ struct Required {
     shares: Vec<Share>,
     patterns: Vec<PatternDatabase>,
     patterns_meter: Meter,
-    /// Whether patterns were tried, and were far weaker than the shares.
-    rejects_patterns: bool,
+    /// Whether the last patterns were no gain: far weaker than the shares, or no larger than before.
+    wants_no_patterns: bool,
     /// For each node, a bound on the walks that leave out one of `kinds`. Empty if none can.
     bypass: Vec<u32>,
 }
@@ -96,18 +98,25 @@ enum Share {
 }
 
 impl Required {
-    /// Takes `patterns` if they are larger than those in use. Evaluating a bound takes time, so the
-    /// patterns or the shares are dropped if they are far weaker than the other at `start`.
-    fn adopt_patterns(&mut self, patterns: Vec<PatternDatabase>, meter: Meter, start: &Team) {
+    /// Takes `patterns` if they are larger than those in use, and tells whether it did. Evaluating a
+    /// bound takes time, so the patterns or the shares are dropped if they are far the weaker.
+    fn adopt_patterns(
+        &mut self,
+        patterns: Vec<PatternDatabase>,
+        meter: Meter,
+        start: &Team,
+    ) -> bool {
         let new = patterns.iter().map(|pattern| pattern.estimate(start)).max().unwrap_or(0);
         let (new, shares) = (f64::from(new), f64::from(self.shares_at(start)));
-        self.rejects_patterns = new < 0.9 * shares;
-        if !self.rejects_patterns && entries(&patterns) > entries(&self.patterns) {
+        let is_better = new >= 0.9 * shares && entries(&patterns) > entries(&self.patterns);
+        self.wants_no_patterns = !is_better;
+        if is_better {
             (self.patterns, self.patterns_meter) = (patterns, meter);
             if shares < 0.8 * new {
                 self.shares.clear();
             }
         }
+        is_better
     }
 
     #[inline]
@@ -145,19 +154,36 @@ impl MazeHeuristic {
         Manhattan::new(maze).estimate(&Team::new(&nodes, KeySet::EMPTY))
     }
 
-    /// The price of generating one state with this heuristic.
-    pub(crate) fn price(&self) -> f64 {
-        match &self.key_bound {
-            KeyBound::Zero | KeyBound::Manhattan(_) | KeyBound::Perfect(_) => 0.5,
-            KeyBound::KeySequence(sequence) => 0.5 + sequence.landmark_count() as f64 / 48.0,
-            KeyBound::Required(required) => 0.5 + required.kinds.len() as f64 / 8.0,
+    /// The price of generating so many `states`, and of the trees computed since the last call.
+    pub(crate) fn take_price(&mut self, states: u64) -> u64 {
+        /// The table entries that are read in the time of one expansion.
+        const ENTRIES_AN_EXPANSION: u64 = 40;
+        let entries = match &mut self.key_bound {
+            KeyBound::Zero | KeyBound::Manhattan(_) | KeyBound::Perfect(_) => 0,
+            KeyBound::KeySequence(sequence) => states * sequence.landmark_count() as u64,
+            KeyBound::Required(required) => {
+                let tree_edges = required.shares.iter_mut().map(|share| match share {
+                    Share::Cuts(_) => 0,
+                    Share::Tour(tour) => std::mem::take(&mut tour.tree_edges),
+                });
+                states * required.kinds.len() as u64 + 2 * tree_edges.sum::<u64>()
+            }
+        };
+        states / 2 + entries / ENTRIES_AN_EXPANSION
+    }
+
+    /// The kinds that its tours visit. Empty for the other key bounds.
+    pub(crate) fn required(&self) -> KeySet {
+        if let KeyBound::Required(required) = &self.key_bound {
+            required.kinds
+        } else {
+            KeySet::EMPTY
         }
     }
 
-    /// The size of the pattern databases.
-    pub(crate) fn pattern_entries(&self) -> usize {
-        let KeyBound::Required(required) = &self.key_bound else { return 0 };
-        entries(&required.patterns)
+    /// The number of times that it was improved while a search may have been using it.
+    pub(crate) fn revision(&self) -> u32 {
+        self.revision
     }
 
     /// No walk from `state` to the goal has fewer steps. `None` says that there is no such walk.

@@ -1,8 +1,7 @@
 //! For many kinds of key: pattern databases over the kinds that matter most.
 //!
-//! A pattern is a subset of the required kinds. With the other kinds ignored and all doors open,
-//! the maze is a generalised travelling salesman problem: visit one copy of each kind. The Bellman-
-//! Held-Karp recurrence solves it for every set S of missing kinds of the pattern:
+//! A pattern is a subset of the required kinds. With the other kinds ignored, the Bellman-Held-
+//! Karp recurrence solves the [`Relaxation`] for every set S of missing kinds of the pattern:
 //!
 //! ```text
 //! cost(S, u) = min over copies v of a kind in S' of d(u, v) + cost(S', v),   S' = S − kind(u)
@@ -15,15 +14,17 @@
 //! A pattern grows by farthest insertion: solve it, and add the kinds that lengthen that solution
 //! most. The other kinds then tend to lie on the way, so little is lost by ignoring them.
 
-use std::iter::{once, repeat_n};
+use std::iter::repeat_n;
 
 use search_core::Reason;
 use wide::i16x8;
 
-use super::{Landmark, ones};
+use super::{
+    Landmark, ones,
+    relaxation::{Relaxation, Routes},
+};
 use crate::{
-    KeySet, Slot,
-    preprocess::FAR,
+    KeySet,
     resources::{Resources, table},
     space::{MazeState, Node},
 };
@@ -38,16 +39,6 @@ const NEVER: i16 = i16::MAX;
 const ENTRIES_AN_EXPANSION: usize = 16;
 /// Each new solution adds this many kinds, so the smaller tables cost a third of the last.
 const KINDS_A_STEP: usize = 2;
-
-/// The relaxed maze that patterns are taken from.
-pub(super) struct Relaxation<'r> {
-    /// One landmark for each copy, with the kinds without which it cannot be reached.
-    pub(super) copies: Vec<(Landmark, KeySet)>,
-    pub(super) starts: Vec<Node>,
-    /// Empty if a walk may end anywhere.
-    pub(super) to_exit: &'r [u32],
-    pub(super) node_count: usize,
-}
 
 pub(super) struct PatternDatabase {
     pub(super) pattern: KeySet,
@@ -103,41 +94,36 @@ impl Relaxation<'_> {
         price: usize,
         resources: &mut Resources,
     ) -> Result<Option<PatternDatabase>, Reason> {
-        let mut routes: Vec<Vec<usize>> = vec![Vec::new(); self.starts.len()];
-        let mut pattern = KeySet::EMPTY;
+        let (mut pattern, mut routes) = (KeySet::EMPTY, vec![Vec::new(); self.starts.len()]);
+        let mut unsolved = 0;
         loop {
-            let mut is_last = false;
-            for _ in 0..KINDS_A_STEP {
-                match self.farthest_insertion(pattern, preferred, &routes) {
-                    Some((slot, _)) if !self.fits(pattern.with(slot), price, resources) => {
-                        is_last = true;
-                    }
-                    Some((slot, (walker, place, copy))) => {
-                        pattern = pattern.with(slot);
-                        routes[walker].insert(place, copy);
-                    }
-                    None => is_last = true,
-                }
-            }
-            let next = self.farthest_insertion(pattern, preferred, &routes);
-            if is_last
-                || next.is_none_or(|(slot, _)| !self.fits(pattern.with(slot), price, resources))
-            {
+            let insertions = (self.kinds - pattern)
+                .iter()
+                .map(|slot| (slot, self.cheapest_insertion(slot, &routes)));
+            let farthest = insertions.max_by_key(|&(slot, at)| (preferred.contains(slot), at.cost));
+            let Some((slot, insertion)) =
+                farthest.filter(|&(slot, _)| self.fits(pattern.with(slot), price, resources))
+            else {
                 return (!pattern.is_empty()).then(|| self.solve(pattern, resources)).transpose();
+            };
+            if unsolved == KINDS_A_STEP {
+                let (database, _meter) =
+                    resources.metered(|resources| self.solve(pattern, resources))?;
+                (routes, unsolved) = (self.routes(&database), 0);
+            } else {
+                insertion.apply(&mut routes);
+                (pattern, unsolved) = (pattern.with(slot), unsolved + 1);
             }
-            let (database, _meter) =
-                resources.metered(|resources| self.solve(pattern, resources))?;
-            routes = self.routes(&database);
         }
     }
 
-    fn copies_of(&self, kinds: KeySet) -> impl Iterator<Item = usize> {
-        (0..self.copies.len()).filter(move |&copy| kinds.contains(self.copies[copy].0.slot))
+    fn node_count(&self) -> usize {
+        self.copies[0].0.distances.len()
     }
 
     fn fits(&self, pattern: KeySet, price: usize, resources: &Resources) -> bool {
         let copies = self.copies_of(pattern).count();
-        let rows = (self.starts.len() << pattern.len().min(MOST_KINDS)) + self.node_count;
+        let rows = (self.starts.len() << pattern.len().min(MOST_KINDS)) + self.node_count();
         let entries = rows.saturating_mul((copies + 1).next_multiple_of(LANES));
         let bytes = entries.saturating_mul(size_of::<i16>());
         pattern.len() <= MOST_KINDS
@@ -148,40 +134,8 @@ impl Relaxation<'_> {
             && resources.can_afford(3 * bytes)
     }
 
-    /// The kind outside `pattern` whose cheapest insertion into `routes` costs most, and that
-    /// insertion as a walker, a place in their route and a copy.
-    fn farthest_insertion(
-        &self,
-        pattern: KeySet,
-        preferred: KeySet,
-        routes: &[Vec<usize>],
-    ) -> Option<(Slot, (usize, usize, usize))> {
-        let node = |copy: usize| self.copies[copy].0.nodes[0];
-        let onward = |from: Node, to: Option<&usize>| {
-            let distances = to.map_or(self.to_exit, |&copy| &self.copies[copy].0.distances);
-            distances.get(from.index()).map_or(0, |&steps| steps.min(FAR))
-        };
-        let mut cheapest = [None; Slot::LIMIT];
-        for copy in self.copies_of(KeySet::ALL - pattern) {
-            for (walker, route) in routes.iter().enumerate() {
-                let stops = once(self.starts[walker]).chain(route.iter().map(|&stop| node(stop)));
-                for (place, from) in stops.enumerate() {
-                    let (there, next) = (onward(from, Some(&copy)), route.get(place));
-                    let detour =
-                        (there + onward(node(copy), next)).saturating_sub(onward(from, next));
-                    let insertion = ((detour, there), (walker, place, copy));
-                    let least = &mut cheapest[self.copies[copy].0.slot.index()];
-                    *least = Some(least.map_or(insertion, |least| insertion.min(least)));
-                }
-            }
-        }
-        let kinds = KeySet::ALL.iter().filter_map(|slot| Some((slot, cheapest[slot.index()]?)));
-        let farthest = kinds.max_by_key(|&(slot, (cost, _))| (preferred.contains(slot), cost));
-        farthest.map(|(slot, (_, insertion))| (slot, insertion))
-    }
-
     /// The copies that each walker visits in a best solution of `database`.
-    fn routes(&self, database: &PatternDatabase) -> Vec<Vec<usize>> {
+    fn routes(&self, database: &PatternDatabase) -> Routes {
         let mut missing = database.pattern;
         let route = |(walker, &start): (usize, &Node)| {
             let (mut route, mut at) = (Vec::new(), start);
@@ -208,7 +162,7 @@ impl Relaxation<'_> {
             i16x8::from_array(std::array::from_fn(|index| lane(index) as i16))
         };
         let from_node = |at: usize| vector(at % width, &|to| to.distances[at / width]);
-        let distances = table((0..self.node_count * width).map(from_node), &mut resources.meter)?;
+        let distances = table((0..self.node_count() * width).map(from_node), &mut resources.meter)?;
         let mut costs = Vec::new();
         resources.meter.reserve(&mut costs, self.starts.len() * sets * width)?;
         for _ in 0..self.starts.len() * sets.div_ceil(1 << 12) {

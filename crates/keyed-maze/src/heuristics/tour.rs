@@ -36,6 +36,8 @@ pub(super) struct Tour {
     known: HashMap<KeySet, Known>,
     pool: Vec<i32>,
     meter: Meter,
+    /// The edges that its spanning trees have weighed, as a measure of its time.
+    pub(super) tree_edges: u64,
 }
 
 impl Tour {
@@ -68,7 +70,7 @@ impl Tour {
             distances[landmark.slot.index()] = landmark.distances;
         }
         let (known, pool) = Default::default();
-        Self { group, kinds, distances, to_exit, legs, known, pool, meter }
+        Self { group, kinds, distances, to_exit, legs, known, pool, meter, tree_edges: 0 }
     }
 
     #[inline(never)]
@@ -106,6 +108,7 @@ impl Tour {
             return known.rest + first_leg(first_legs, penalties);
         }
         let (mut penalties, effort) = self.first_guess(missing);
+        self.tree_edges += effort.tree_edges(slots.len());
         let rest = self.legs.tighten(slots, first_legs, &mut penalties, effort);
         self.remember(missing, rest, &penalties);
         rest + first_leg(first_legs, penalties.keys.into_iter())
@@ -119,6 +122,7 @@ impl Tour {
         nodes: [Option<usize>; Maze::MAX_STARTS],
     ) -> i64 {
         let (mut penalties, effort) = self.first_guess(missing);
+        self.tree_edges += effort.tree_edges(slots.len());
         let distances = &self.distances;
         let first_leg =
             |walker: usize, slot: u8| Some(scaled(distances[usize::from(slot)][nodes[walker]?]));

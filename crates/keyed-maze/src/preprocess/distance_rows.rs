@@ -2,8 +2,11 @@
 //!
 //! Each node has a row with a lane for each question. Rows are relaxed along the edges, a vector of
 //! lanes at a time, until none changes. A sum that a lane cannot hold stays at [`UNREACHED`].
+//!
+//! Nodes are in the order of their cells, so sweeping them forward and backward in turn carries
+//! every lane a long way at once.
 
-use std::collections::VecDeque;
+use std::iter::once;
 
 use petgraph::{graph::DiGraph, visit::EdgeRef};
 use search_core::{Limits, Reason};
@@ -29,20 +32,19 @@ pub(crate) struct DistanceRows {
     /// Vectors in a row.
     width: usize,
     vectors: Vec<i16x16>,
-    changed: VecDeque<usize>,
-    is_queued: Vec<bool>,
+    /// A bit for each node whose row has changed since it was passed on.
+    changed: Vec<u64>,
 }
 
 impl DistanceRows {
     pub(crate) fn bytes(nodes: usize, lanes: usize) -> usize {
-        // A node also has a flag, and a place in a queue that doubles.
-        nodes * (lanes.div_ceil(LANES) * size_of::<i16x16>() + 1 + 2 * size_of::<usize>())
+        nodes * (lanes.div_ceil(LANES) * size_of::<i16x16>() + 1)
     }
 
     pub(crate) fn new(nodes: usize, lanes: usize) -> Self {
         let width = lanes.div_ceil(LANES);
         let vectors = vec![i16x16::splat(UNREACHED); nodes * width];
-        Self { width, vectors, changed: VecDeque::new(), is_queued: vec![false; nodes] }
+        Self { width, vectors, changed: vec![0; nodes.div_ceil(64)] }
     }
 
     #[inline]
@@ -54,7 +56,7 @@ impl DistanceRows {
     #[inline]
     pub(crate) fn end_at(&mut self, node: Node, lane: usize) {
         self.vectors[node.index() * self.width + lane / LANES].as_mut_array()[lane % LANES] = 0;
-        self.queue(node.index());
+        self.mark(node.index());
     }
 
     /// Works out all the steps over `graph`.
@@ -65,12 +67,12 @@ impl DistanceRows {
         limits: &Limits,
     ) -> Result<(), Reason> {
         let (width, mut on_arrival) = (self.width, vec![i16x16::ZERO; self.width]);
+        let mut cursor = Cursor { at: 0, is_forward: true };
         for turn in 1.. {
-            let Some(node) = self.changed.pop_front() else { break };
+            let Some(node) = cursor.take_next(&mut self.changed) else { break };
             if turn % 256 == 0 {
                 limits.check()?;
             }
-            self.is_queued[node] = false;
             let found = match lanes {
                 LaneMeaning::Targets { .. } => 0,
                 // A key that cannot be had lies where no walk goes.
@@ -97,7 +99,7 @@ impl DistanceRows {
                 };
                 let row = &mut self.vectors[from * width..][..width];
                 if relax(row, &on_arrival, needs, length.try_into().unwrap_or(UNREACHED)) {
-                    self.queue(from);
+                    self.mark(from);
                 }
             }
         }
@@ -105,10 +107,42 @@ impl DistanceRows {
     }
 
     #[inline]
-    fn queue(&mut self, node: usize) {
-        if !std::mem::replace(&mut self.is_queued[node], true) {
-            self.changed.push_back(node);
+    fn mark(&mut self, node: usize) {
+        self.changed[node / 64] |= 1 << (node % 64);
+    }
+}
+
+/// A position in a bit set, which moves from end to end and back.
+struct Cursor {
+    at: usize,
+    is_forward: bool,
+}
+
+impl Cursor {
+    /// Moves on to the next bit that is set, and clears it.
+    #[inline]
+    fn take_next(&mut self, bits: &mut [u64]) -> Option<usize> {
+        for _turn in 0..2 {
+            let (word, bit) = (self.at / 64, self.at % 64);
+            let found = if self.is_forward {
+                let rest = (word + 1..bits.len()).map(|word| (word, bits[word]));
+                let mut words = once((word, bits[word] >> bit << bit)).chain(rest);
+                words
+                    .find(|w| w.1 != 0)
+                    .map(|(word, ones)| word * 64 + ones.trailing_zeros() as usize)
+            } else {
+                let rest = (0..word).rev().map(|word| (word, bits[word]));
+                let mut words = once((word, bits[word] & u64::MAX >> (63 - bit))).chain(rest);
+                words.find(|w| w.1 != 0).map(|(word, ones)| word * 64 + ones.ilog2() as usize)
+            };
+            if let Some(at) = found {
+                bits[at / 64] &= !(1 << (at % 64));
+                self.at = at;
+                return found;
+            }
+            self.is_forward = !self.is_forward;
         }
+        None
     }
 }
 

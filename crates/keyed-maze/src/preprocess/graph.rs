@@ -166,9 +166,9 @@ pub(super) fn run_flood<S>(
 }
 
 /// A graph as seen with keys that never change.
-struct FixedKeys<'t, T> {
-    graph: &'t T,
-    keys: KeySet,
+pub(crate) struct FixedKeys<'t, T> {
+    pub(crate) graph: &'t T,
+    pub(crate) keys: KeySet,
 }
 
 impl<T: MazeGraph> StateSpace for FixedKeys<'_, T> {

@@ -7,13 +7,13 @@
 use crate::{KeySet, Slot};
 
 pub(crate) struct Beam {
-    width: u32,
-    expanded: [u32; Slot::LIMIT + 1],
+    width: usize,
+    expanded: [usize; Slot::LIMIT + 1],
     lowest_layer: usize,
 }
 
 impl Beam {
-    pub(crate) fn new(width: u32) -> Self {
+    pub(crate) fn new(width: usize) -> Self {
         Self { width, expanded: [0; _], lowest_layer: 0 }
     }
 

@@ -4,6 +4,8 @@ mod beam;
 mod dominance;
 mod partial_order;
 
+use std::cell::RefCell;
+
 pub(crate) use beam::Beam;
 pub(crate) use dominance::DominanceTable;
 pub(crate) use partial_order::Reduced;
@@ -13,7 +15,7 @@ use crate::{heuristics::MazeHeuristic, space::MazeState};
 
 /// A heuristic with the rules that prune one search.
 pub(crate) struct Pruned<'h> {
-    pub(crate) heuristic: &'h mut MazeHeuristic,
+    pub(crate) heuristic: &'h RefCell<MazeHeuristic>,
     pub(crate) dominance: DominanceTable,
     /// With a beam, the search is not exact.
     pub(crate) beam: Option<Beam>,
@@ -25,7 +27,7 @@ where
 {
     #[inline]
     fn estimate(&mut self, state: &P::State) -> Option<u32> {
-        self.heuristic.estimate(state)
+        self.heuristic.borrow_mut().estimate(state)
     }
 
     #[inline]

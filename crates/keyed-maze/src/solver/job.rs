@@ -20,12 +20,40 @@ pub(crate) struct Job<'j, 'p> {
     pub(super) plan: &'j mut Plan<'p>,
     pub(super) resources: Resources,
     /// The steps of the shortest walk that is known, and that walk if the plan keeps it.
-    pub(super) incumbent: Option<(u32, Option<Walk>)>,
+    pub(crate) incumbent: Option<(u32, Option<Walk>)>,
 }
 
 impl<'j, 'p> Job<'j, 'p> {
     pub(crate) fn new(plan: &'j mut Plan<'p>) -> Self {
         Self { resources: Resources::new(plan.preprocessing_limits()), plan, incumbent: None }
+    }
+
+    /// Makes the walk along `path` the incumbent, if it is shorter.
+    pub(super) fn offer<S: MazeState>(
+        &mut self,
+        graph: AnyGraph,
+        path: &[S],
+    ) -> Result<(), Reason> {
+        let leg = |[before, after]: &[S; 2]| {
+            let mut least = u32::MAX;
+            for walker in after.walkers().filter(|&w| before.node(w) != after.node(w)) {
+                graph.passages(before.node(walker), before.keys(), |to, length| {
+                    least = if to == after.node(walker) { least.min(length) } else { least };
+                });
+            }
+            least
+        };
+        let steps = path.array_windows().map(leg).fold(0, u32::saturating_add);
+        if steps < self.incumbent.as_ref().map_or(u32::MAX, |best| best.0) {
+            let walk = self.plan.keep_path.then(|| self.walk(graph, steps, path)).transpose()?;
+            self.incumbent = Some((steps, walk));
+        }
+        Ok(())
+    }
+
+    /// Whether the incumbent meets the lower bound.
+    pub(super) fn is_incumbent_optimal(&self) -> bool {
+        self.incumbent.as_ref().is_some_and(|&(steps, _)| steps <= self.plan.lower_bound())
     }
 
     /// Advances `search`, whose states stand on `graph`, by at most `budget` expansions.

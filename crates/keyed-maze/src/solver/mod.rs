@@ -1,5 +1,7 @@
 //! Solving a maze through the engine.
 
+mod astar;
+pub(crate) mod follow;
 pub(crate) mod job;
 pub(crate) mod no_detour;
 mod pipeline;

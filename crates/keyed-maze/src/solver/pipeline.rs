@@ -1,8 +1,11 @@
-//! Running the [stages](super::stages) of the default strategy, and the searches that they share.
+//! Running the [stages](super::stages) of the default strategy.
 
-use std::{cell::OnceCell, convert::identity, time::Duration};
+use std::{
+    cell::{OnceCell, RefCell},
+    time::Duration,
+};
 
-use search_core::{BoxedSearch, Instant, Query, Reason};
+use search_core::{Instant, Reason};
 
 use super::{
     Answer,
@@ -14,14 +17,14 @@ use crate::{
     Maze,
     heuristics::{Builder, MazeHeuristic},
     preprocess::{AnyGraph, contraction::Draft, reachability::Solvable},
-    pruning::{Beam, DominanceTable, Pruned, Reduced},
-    space::{CellGraph, Contraction, MazeGraph, MazeState, Solo, Team, Walkers},
+    space::{CellGraph, Contraction, Solo, Team, Walkers},
 };
 
 /// How long the greedy walk may take once the deadline has passed.
 const GRACE: Duration = Duration::from_millis(20);
-/// The fewest expansions of A* between two turns of BFS.
-const SMALLEST_SLICE: u64 = 2048;
+/// The price of A* before the first round, and its growth from round to round.
+const FIRST_ROUND: usize = 1 << 16;
+const ROUND_GROWTH: usize = 4;
 
 /// The forms of one maze that searches borrow. Each is made when it is first needed.
 pub(super) struct Graphs<'g> {
@@ -46,11 +49,15 @@ pub(super) struct Pipeline<'g, 'j, 'p> {
     pub(super) race: Race<'g>,
     /// The contraction to be, until it is built.
     pub(super) draft: Option<Draft<'g>>,
+    /// The number of gates that are doors.
+    pub(super) doors: usize,
     pub(super) may_have_rooms: bool,
     pub(super) solvable: Option<Solvable>,
-    /// For states on [`graph`](Self::graph).
-    pub(super) heuristic: MazeHeuristic,
-    /// The budget of A* in this round of improvement.
+    /// For states on [`graph`](Self::graph). A paused A* shares it with the stages of a round.
+    pub(super) heuristic: &'g RefCell<MazeHeuristic>,
+    /// The rounds that are over.
+    pub(super) round: u32,
+    /// The expansions that A* had made when this round began.
     pub(super) round_budget: usize,
     /// The limit that last ended a stage, but not the whole run.
     pub(super) setback: Option<Reason>,
@@ -62,17 +69,20 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Answer, Reason> {
     job.resources.charge(2 * maze.cell_count())?;
     let (cells, contraction, solo, team) = Default::default();
     let graphs = &Graphs { maze, cells, contraction, solo, team };
-    let (race, draft, may_have_rooms, solvable, heuristic, round_budget, setback) =
+    let (race, draft, doors, may_have_rooms, solvable, round, round_budget, setback) =
         Default::default();
+    let heuristic = &RefCell::default();
     let mut pipeline = Pipeline {
         maze,
         graphs,
         job,
         race,
         draft,
+        doors,
         may_have_rooms,
         solvable,
         heuristic,
+        round,
         round_budget,
         setback,
     };
@@ -84,7 +94,7 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Answer, Reason> {
     pipeline.race = Race::default();
     let deadline = &mut pipeline.job.resources.limits.deadline;
     *deadline = deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
-    pipeline.run(&[GREEDY_WALK]).ok().flatten().ok_or(reason)
+    pipeline.run(&[Stage { budget: |_| usize::MAX, ..GREEDY_WALK }]).ok().flatten().ok_or(reason)
 }
 
 impl<'g> Pipeline<'g, '_, '_> {
@@ -136,86 +146,17 @@ impl<'g> Pipeline<'g, '_, '_> {
         build: impl FnOnce(&Builder, &mut MazeHeuristic, &mut Job) -> Result<(), Reason>,
     ) -> Attempt {
         if let Some(solvable) = &self.solvable {
-            let builder = Builder::new(self.graph(), solvable);
-            build(&builder, &mut self.heuristic, self.job)?;
-            self.job.plan.raise_lower_bound(builder.at_start(&mut self.heuristic));
+            let (builder, heuristic) =
+                (Builder::new(self.graph(), solvable), &mut self.heuristic.borrow_mut());
+            build(&builder, heuristic, self.job)?;
+            self.job.plan.raise_lower_bound(builder.at_start(heuristic));
         }
         Ok(None)
     }
 
-    /// Runs A* for at most `budget` expansions, or to the end within a `beam`. It looks only for
-    /// walks that are shorter than the incumbent.
-    pub(super) fn astar(&mut self, budget: usize, beam: Option<Beam>) -> Attempt {
-        let in_turn = self.solvable.as_ref().is_some_and(|solvable| solvable.can_go_in_turn);
-        match (Solo::fits(self.maze), in_turn) {
-            (true, _) => self.astar_as::<Solo>(identity, budget as u64, beam)?,
-            (false, true) => self.astar_as(Reduced::in_turn, budget as u64, beam)?,
-            (false, false) => self.astar_as::<Reduced>(identity, budget as u64, beam)?,
-        }
-        .map_or_else(|| Ok(self.proven_incumbent()), |answer| Ok(Some(answer)))
+    /// About the price of A* from its start until the next round.
+    pub(super) fn round_price(&self) -> usize {
+        let key_bound = self.builder().map_or(0, |builder| builder.key_bound_price());
+        FIRST_ROUND.max(4 * key_bound).saturating_mul(ROUND_GROWTH.saturating_pow(self.round))
     }
-
-    fn astar_as<S: MazeState>(
-        &mut self,
-        begin: fn(S) -> S,
-        budget: u64,
-        beam: Option<Beam>,
-    ) -> Attempt {
-        let (graph, is_exact) = (self.graph(), beam.is_none());
-        let Self { job, race, graphs, heuristic, .. } = self;
-        let upper_bound = job.incumbent.as_ref().map(|&(steps, _)| steps);
-        if upper_bound.is_some_and(|steps| steps <= job.plan.lower_bound()) {
-            return Ok(None);
-        }
-        let walkers = Walkers::<_, S>::new(&graph).expect("the state was chosen to fit");
-        let dominance = DominanceTable::new(graph.node_count(), job.resources.new_meter());
-        let successor_price = heuristic.price();
-        let query = Query::new(&walkers, begin(walkers.start())).goal(|s| walkers.is_goal(s));
-        let mut query = query.guided_by(Pruned { heuristic, dominance, beam });
-        if let Some(steps) = upper_bound {
-            query = query.max_cost(steps - 1);
-        }
-        let query = query.keep_path(job.plan.keep_path).limits(job.resources.limits.clone());
-        let mut search = query.astar().boxed();
-        if !is_exact {
-            return offer(graph, search, job);
-        }
-        let mut generated = 0;
-        loop {
-            let done = search.progress().stats.expanded;
-            let slice = (SMALLEST_SLICE + done / 8).min(budget - done);
-            match job.run(graph, &mut search, slice) {
-                Ok(None) if done + slice == budget => return Ok(None),
-                Ok(None) => {}
-                // No walk is shorter than the incumbent, as the lower bound now says.
-                Err(Reason::Cost) => return Ok(None),
-                Err(Reason::Memory) if race.drop_if_hashed() => {}
-                ended => return ended,
-            }
-            let before = std::mem::replace(&mut generated, search.progress().stats.generated);
-            let price = (successor_price * (generated - before) as f64) as u64;
-            if let Some(answer) = race.keep_up(price, graphs, job)? {
-                return Ok(Some(answer));
-            }
-        }
-    }
-
-    /// The incumbent as the answer, if it meets the lower bound.
-    fn proven_incumbent(&mut self) -> Option<Answer> {
-        let Job { plan, incumbent, .. } = self.job;
-        let (steps, walk) = incumbent.take_if(|(steps, _)| *steps <= plan.lower_bound())?;
-        Some(plan.found(steps, true, walk))
-    }
-}
-
-/// Runs an inexact `search`, and makes its walk the incumbent. It proves no lower bound, so it runs
-/// outside the plan and counts as preprocessing.
-fn offer<S: MazeState>(graph: AnyGraph, mut search: BoxedSearch<S, u32>, job: &mut Job) -> Attempt {
-    let outcome = search.run().expect("no step is negative");
-    drop(search);
-    if let Some(steps) = outcome.cost() {
-        let walk = outcome.path().map(|path| job.walk(graph, steps, path)).transpose()?;
-        job.incumbent = Some((steps, walk));
-    }
-    Ok(None)
 }

@@ -25,6 +25,8 @@ const HEAD_START: u64 = 25_000;
 /// The expansions that BFS makes in the time of one of A*, with a dense store and a hashed one.
 const DENSE_SPEED: u64 = CELLS_AN_EXPANSION as u64;
 const HASHED_SPEED: u64 = 2;
+/// The states of a dense store that the system can zero in the time of one expansion.
+const STATES_AN_EXPANSION: u64 = 512;
 /// A projection can be far too high, so it counts for at most this many times the work done.
 const MOST_PROJECTION: f64 = 16.0;
 /// A hashed BFS is dropped after this many expansions, since A* needs the memory.
@@ -54,12 +56,10 @@ impl<'g> Race<'g> {
     pub(super) fn keep_up(&mut self, price: u64, graphs: &'g Graphs<'g>, job: &mut Job) -> Attempt {
         self.work = self.work.saturating_add(price);
         // Reading the maze took about as long as a flood.
-        let head_start = HEAD_START + (graphs.maze.cell_count() / CELLS_AN_EXPANSION) as u64;
+        let head_start = HEAD_START.max((graphs.maze.cell_count() / CELLS_AN_EXPANSION) as u64);
         let Some(work) = self.work.checked_sub(head_start) else { return Ok(None) };
-        if matches!(self.bfs, Bfs::Unstarted) {
-            self.start(graphs, job);
-        }
         let share = work / 3 * 2;
+        self.start(share, graphs, job);
         let share = share.saturating_mul(if self.is_dense() { DENSE_SPEED } else { HASHED_SPEED });
         loop {
             let progress = match &self.bfs {
@@ -110,22 +110,33 @@ impl<'g> Race<'g> {
         is_hashed
     }
 
-    fn start(&mut self, graphs: &'g Graphs<'g>, job: &mut Job) {
-        job.plan.begin_stage("bfs");
-        job.plan.raise_lower_bound(MazeHeuristic::manhattan_at_start(graphs.maze));
+    /// Starts BFS if it has not started, and starts it again once `share` pays for a dense store.
+    fn start(&mut self, share: u64, graphs: &'g Graphs<'g>, job: &mut Job) {
         let (cells, keep_path) = (graphs.cells(), job.plan.keep_path);
+        let is_unstarted = matches!(self.bfs, Bfs::Unstarted);
+        if is_unstarted {
+            job.plan.begin_stage("bfs");
+            job.plan.raise_lower_bound(MazeHeuristic::manhattan_at_start(graphs.maze));
+        }
         let Some(walkers) = graphs.solo.get_or_init(|| Walkers::new(cells)) else {
-            let walkers = graphs.team.get_or_init(|| Walkers::new(cells).expect("any maze fits"));
-            self.bfs = Bfs::Team(walkers.query().keep_path(keep_path).bfs().boxed());
+            if is_unstarted {
+                let team = graphs.team.get_or_init(|| Walkers::new(cells).expect("any maze fits"));
+                self.bfs = Bfs::Team(team.query().keep_path(keep_path).bfs().boxed());
+            }
             return;
         };
         let query = walkers.query().keep_path(keep_path);
-        let dense = walkers.numbering().filter(|&(count, _)| fits_dense(count, 1, &job.resources));
-        self.dense_states = dense.map(|(count, _)| count as u64);
-        self.bfs = Bfs::Solo(match dense {
-            Some((count, number)) => query.dense(count, number).bfs().boxed(),
-            None => query.bfs().boxed(),
-        });
+        if (is_unstarted || !self.is_dense())
+            && let Some((count, number)) = walkers.numbering()
+            && count as u64 / STATES_AN_EXPANSION <= share
+            && fits_dense(count, 1, &job.resources)
+        {
+            self.dense_states = Some(count as u64);
+            self.bfs = Bfs::Solo(query.dense(count, number).bfs().boxed());
+        } else if is_unstarted {
+            self.dense_states = None;
+            self.bfs = Bfs::Solo(query.bfs().boxed());
+        }
     }
 }
 

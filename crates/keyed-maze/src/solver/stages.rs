@@ -6,13 +6,14 @@
 
 use search_core::Reason;
 
-use super::{job::Attempt, no_detour::without_detour, pipeline::Pipeline};
+use super::{
+    astar::Mode, follow::follow, job::Attempt, no_detour::without_detour, pipeline::Pipeline,
+};
 use crate::{
     Goal, Maze,
     heuristics::{Builder, MazeHeuristic},
     model::Property::{self, MonotoneKeys, Reversible, UnitGrid},
     preprocess::{CELLS_AN_EXPANSION, contraction::Draft, door_count, reachability::Solvable},
-    pruning::Beam,
 };
 
 /// A* may spend 1/`BUDGET_SHARE` of a preprocessing's price on doing without it.
@@ -21,14 +22,10 @@ const BUDGET_SHARE: usize = 3;
 const MANY_KEYS: usize = 64;
 /// A maze with fewer cells is preprocessed so soon that a near goal is not worth its own search.
 const LARGE_MAZE: usize = 1 << 14;
-/// The budget of A* in the first round of improvement, and its growth from round to round.
-const FIRST_ROUND: usize = 1 << 15;
-const ROUND_GROWTH: usize = 4;
-/// Rounds go on to this budget, and further while they strengthen the heuristic.
-const LAST_ROUND: usize = 1 << 17;
-/// The price of a round's pattern databases, for each expansion of its budget. An expansion with
-/// many kinds of key takes about this many times as long as a plain one.
-const PATTERN_SHARE: usize = 16;
+/// A round's pattern databases may take this many times the price of its A*.
+const PATTERN_SHARE: usize = 2;
+/// The inexact searches of a round are meant to take 1/`BEAM_SHARE` of its budget.
+const BEAM_SHARE: usize = 8;
 
 /// One step of the default strategy.
 pub(crate) struct Stage {
@@ -46,14 +43,14 @@ pub(crate) struct Stage {
     pub(super) run: fn(&mut Pipeline, usize) -> Attempt,
 }
 
-/// The last search, and the defaults of every other stage.
+/// A plain A*, and the defaults of every other stage.
 const ASTAR: Stage = Stage {
     name: "astar",
     relies_on: &[Reversible, MonotoneKeys, UnitGrid],
     applies: |_| true,
     price: |_| 0,
     budget: |_| usize::MAX,
-    run: |p, budget| p.astar(budget, None),
+    run: |p, budget| p.astar(budget, Mode::Plain),
 };
 
 pub(crate) const STAGES: &[Stage] = &[
@@ -66,9 +63,10 @@ pub(crate) const STAGES: &[Stage] = &[
     Stage {
         name: "dead-ends",
         relies_on: &[Reversible, MonotoneKeys],
+        price: |p| p.maze.cell_count() / CELLS_AN_EXPANSION / 2,
         run: |p, _| {
-            let draft = p.draft.insert(Draft::new(p.maze));
-            p.may_have_rooms = draft.may_have_rooms(door_count(p.maze));
+            p.doors = door_count(p.maze);
+            p.may_have_rooms = p.draft.insert(Draft::new(p.maze)).may_have_rooms(p.doors);
             Ok(None)
         },
         ..ASTAR
@@ -77,6 +75,7 @@ pub(crate) const STAGES: &[Stage] = &[
     Stage {
         name: "reachability",
         relies_on: &[Reversible, MonotoneKeys],
+        price: |p| flood_price(p) + p.doors,
         run: |p, _| {
             p.solvable = Solvable::new(p.graph(), &mut p.job.resources)?;
             Ok(p.solvable.is_none().then(|| p.job.plan.no_path()))
@@ -87,15 +86,12 @@ pub(crate) const STAGES: &[Stage] = &[
     Stage {
         name: "no-detour",
         relies_on: &[Reversible, UnitGrid],
-        applies: |p| {
-            let is_on_cells = p.graphs.contraction.get().is_none();
-            is_on_cells && needs_keys_to_exit(p) && p.maze.keys().len() > MANY_KEYS
-        },
+        applies: |p| !is_contracted(p) && needs_keys_to_exit(p) && p.maze.keys().len() > MANY_KEYS,
         price: flood_price,
         budget: |p| 2 * p.maze.cell_count(),
         run: |p, budget| {
             (EXIT_DISTANCE.run)(p, 0)?;
-            without_detour(p.graphs.cells(), p.heuristic.to_exit(), budget as u64, p.job)
+            without_detour(p.graphs.cells(), p.heuristic.borrow().to_exit(), budget as u64, p.job)
         },
     },
     Stage {
@@ -120,7 +116,7 @@ pub(crate) const STAGES: &[Stage] = &[
         budget: |p| contraction_price(p) / BUDGET_SHARE,
         run: |p, budget| {
             p.run(&[EXIT_DISTANCE, Stage { price: |_| 0, ..KEY_BOUND }])?
-                .map_or_else(|| p.astar(budget, None), |answer| Ok(Some(answer)))
+                .map_or_else(|| p.astar(budget, Mode::Plain), |answer| Ok(Some(answer)))
         },
         ..ASTAR
     },
@@ -128,11 +124,12 @@ pub(crate) const STAGES: &[Stage] = &[
     EXIT_DISTANCE,
     Stage {
         name: "astar-exit",
-        // Beside the floods of the rooms, the key bound costs too little to do without.
-        applies: |p| {
-            needs_keys_to_exit(p) && !(p.may_have_rooms && p.graphs.contraction.get().is_some())
+        applies: needs_keys_to_exit,
+        budget: |p| match p.builder().filter(|_| p.may_have_rooms && is_contracted(p)) {
+            // Rooms make an expansion costly, and the key bound is cheap unless doors are many.
+            Some(builder) => builder.doors_price() / 2,
+            None => key_bound_price(p) / BUDGET_SHARE,
         },
-        budget: |p| key_bound_price(p) / BUDGET_SHARE,
         ..ASTAR
     },
     KEY_BOUND,
@@ -150,14 +147,7 @@ pub(crate) const STAGES: &[Stage] = &[
         run: |p, _| p.build_heuristic(|with, h, job| with.make_perfect(h, &mut job.resources)),
         ..ASTAR
     },
-    Stage {
-        name: "improve",
-        applies: |p| p.builder().is_some_and(|builder| !builder.has_few_kinds()),
-        budget: |p| FIRST_ROUND.max(key_bound_price(p)),
-        run: improve,
-        ..ASTAR
-    },
-    ASTAR,
+    Stage { run: |p, budget| p.astar(budget, Mode::Rounds(ROUND)), ..ASTAR },
     // With a bit for each state, BFS may fit where A* ran out of memory.
     Stage {
         name: "finish-bfs",
@@ -168,45 +158,62 @@ pub(crate) const STAGES: &[Stage] = &[
     },
 ];
 
-/// One round of improvement, for mazes with many kinds of key or several walkers.
+/// What is done each time that the last A* has spent a round's price.
 pub(crate) const ROUND: &[Stage] = &[
-    Stage { name: "astar-round", budget: |p| p.round_budget, ..ASTAR },
     Stage {
         name: "optional-keys",
-        applies: |p| p.maze.goal() == Goal::Exit && p.job.incumbent.is_none(),
-        price: |p| 2 * key_bound_price(p),
+        applies: |p| p.maze.goal() == Goal::Exit && p.round == 0,
+        price: key_bound_price,
         run: |p, _| p.build_heuristic(|with, h, job| with.branch_on_keys(h, &mut job.resources)),
         ..ASTAR
     },
-    GREEDY_WALK,
     Stage {
-        name: "pattern-databases",
-        applies: |p| p.builder().is_some_and(|builder| builder.suits_patterns(&p.heuristic)),
-        price: |p| PATTERN_SHARE * p.round_budget,
+        name: "local-search",
+        applies: |p| !p.heuristic.borrow().required().is_empty(),
+        price: |p| p.round_price() / 2,
         run: |p, _| {
-            let price = PATTERN_SHARE * p.round_budget;
-            p.build_heuristic(|with, h, job| with.add_patterns(h, price, &mut job.resources))
+            let (graph, price) = (p.graph(), p.round_price() / 2);
+            p.build_heuristic(|with, h, job| {
+                let routes = with.short_routes(h, price, &mut job.resources)?;
+                routes.map_or(Ok(()), |routes| follow(graph, routes, job))
+            })
         },
         ..ASTAR
     },
     Stage {
+        name: "pattern-databases",
+        applies: |p| {
+            // Optional keys that were just found out get a round without.
+            let heuristic = p.heuristic.borrow();
+            p.round >= heuristic.revision().min(1)
+                && p.builder().is_some_and(|with| with.suits_patterns(&heuristic))
+        },
+        price: |p| PATTERN_SHARE * p.round_price(),
+        run: |p, _| {
+            let price = PATTERN_SHARE * p.round_price();
+            p.build_heuristic(|with, h, job| with.add_patterns(h, price, &mut job.resources))
+        },
+        ..ASTAR
+    },
+    GREEDY_WALK,
+    Stage {
         name: "beam",
-        applies: |p| p.round_budget <= LAST_ROUND,
-        price: |p| p.round_budget,
+        price: |p| p.round_price() / BEAM_SHARE,
         budget: |p| p.round_budget / 2,
         run: |p, budget| {
-            let width = budget / (p.maze.slot_count() + 1);
-            p.astar(usize::MAX, Some(Beam::new(width as u32)))
+            let width = p.round_budget / BEAM_SHARE / (p.maze.slot_count() + 1);
+            p.astar(budget, Mode::Beam(width))
         },
         ..ASTAR
     },
 ];
 
-/// Some walk, for want of a shortest one. It takes about a flood for each kind of key.
+/// Some walk, for want of a shortest one. It takes at most about a flood for each kind of key.
 pub(super) const GREEDY_WALK: Stage = Stage {
     name: "greedy-walk",
     applies: |p| p.solvable.is_some() && p.job.incumbent.is_none(),
-    run: |p, budget| p.astar(budget, Some(Beam::new(1))),
+    budget: |p| p.round_budget / BEAM_SHARE,
+    run: |p, budget| p.astar(budget, Mode::Beam(1)),
     ..ASTAR
 };
 
@@ -218,9 +225,9 @@ const MANHATTAN: Stage = Stage {
     },
     budget: straight_budget,
     run: |p, budget| {
-        p.heuristic = MazeHeuristic::manhattan(p.maze);
-        let attempt = p.astar(budget, None);
-        p.heuristic = MazeHeuristic::default();
+        p.heuristic.replace(MazeHeuristic::manhattan(p.maze));
+        let attempt = p.astar(budget, Mode::Plain);
+        p.heuristic.take();
         attempt
     },
     ..ASTAR
@@ -235,7 +242,7 @@ const CONTRACTION: Stage = Stage {
         if let Some(draft) = p.draft.take() {
             let contraction = draft.finish(p.job.plan.keep_path, &mut p.job.resources)?;
             p.graphs.contraction.get_or_init(|| contraction);
-            p.heuristic = MazeHeuristic::default();
+            p.heuristic.take();
         }
         Ok(None)
     },
@@ -244,7 +251,7 @@ const CONTRACTION: Stage = Stage {
 
 const EXIT_DISTANCE: Stage = Stage {
     name: "exit-distance",
-    applies: |p| p.maze.goal() == Goal::Exit && p.heuristic.to_exit().is_empty(),
+    applies: |p| p.maze.goal() == Goal::Exit && p.heuristic.borrow().to_exit().is_empty(),
     price: flood_price,
     run: |p, _| {
         p.build_heuristic(|with, h, job| with.exit_distance(&mut job.resources).map(|new| *h = new))
@@ -260,22 +267,6 @@ const KEY_BOUND: Stage = Stage {
     ..ASTAR
 };
 
-/// Runs rounds on growing budgets, the first on `budget`.
-fn improve(p: &mut Pipeline, budget: usize) -> Attempt {
-    p.round_budget = budget;
-    loop {
-        let (entries, setback) = (p.heuristic.pattern_entries(), p.setback.take());
-        if let Some(answer) = p.run(ROUND)? {
-            return Ok(Some(answer));
-        }
-        let is_stuck = p.round_budget >= LAST_ROUND && p.heuristic.pattern_entries() == entries;
-        if is_stuck || p.setback.is_some() {
-            return Ok(None);
-        }
-        (p.round_budget, p.setback) = (p.round_budget * ROUND_GROWTH, setback);
-    }
-}
-
 /// Whether the goal may lie within a small part of a large maze.
 fn looks_near(maze: &Maze) -> bool {
     let cells = maze.cell_count();
@@ -284,6 +275,10 @@ fn looks_near(maze: &Maze) -> bool {
 
 fn shrinks(p: &Pipeline) -> bool {
     p.draft.as_ref().is_some_and(Draft::shrinks)
+}
+
+fn is_contracted(p: &Pipeline) -> bool {
+    p.graphs.contraction.get().is_some()
 }
 
 fn needs_keys(p: &Pipeline) -> bool {

@@ -8,6 +8,8 @@ mod oracle;
 mod stages;
 mod strength;
 
+use std::cell::RefCell;
+
 use mazes::{random_maze, with_decoys};
 use oracle::{fewest_steps, replay};
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -23,7 +25,7 @@ use crate::{
     preprocess::{AnyGraph, contraction::Draft, reachability::Solvable},
     pruning::{Beam, DominanceTable, Pruned, Reduced},
     resources::Resources,
-    solver::{DEFAULT, job::Job, no_detour::without_detour},
+    solver::{DEFAULT, follow::follow, job::Job, no_detour::without_detour},
     space::{CellGraph, Contraction, MazeGraph, Node, Walkers},
 };
 
@@ -108,15 +110,26 @@ fn check_graph(graph: AnyGraph, fewest: Option<u32>, seed: u64) {
             );
         }
     }
-    for width in [None, Some(rng.u32(1..4))] {
+    if !heuristic.required().is_empty() {
+        let mut plan = Plan::default();
+        let job = &mut Job::new(&mut plan);
+        let routes = builder.short_routes(heuristic, 2000, resources);
+        routes.unwrap().map_or(Ok(()), |routes| follow(graph, routes, job)).unwrap();
+        if let Some((steps, walk)) = &job.incumbent {
+            assert_eq!(replay(graph.maze(), walk.as_ref().unwrap()), Some(*steps));
+        }
+    }
+    let shared = &RefCell::new(std::mem::take(heuristic));
+    for width in [None, Some(rng.usize(1..4))] {
         let mut dominance = DominanceTable::new(graph.node_count(), resources.new_meter());
         dominance.delay = 1;
-        let pruned = Pruned { heuristic, dominance, beam: width.map(Beam::new) };
+        let pruned = Pruned { heuristic: shared, dominance, beam: width.map(Beam::new) };
         let found = query(start).guided_by(pruned).astar().run().unwrap();
         assert_eq!(replay(graph.maze(), &walk(found.path().unwrap())), found.cost());
         assert!(width.is_some() || found.cost() == fewest);
     }
     if builder.perfect_price().is_some() {
+        let heuristic = &mut shared.take();
         builder.make_perfect(heuristic, resources).unwrap();
         for (state, left) in samples.iter().filter(|sample| sample.1.is_some()) {
             assert_eq!(heuristic.estimate(state), *left, "{state:?}");

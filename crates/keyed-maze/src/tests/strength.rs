@@ -134,12 +134,12 @@ fn dominance_keeps_keys_on_the_way_from_multiplying_the_states() {
         ".....................####",
         "JIHGFEDCBA##############^",
     ]);
-    let (floor, mut bounds) = (CellGraph::new(&maze), MazeHeuristic::default());
+    let (floor, zero) = (CellGraph::new(&maze), Default::default());
     let walkers = Walkers::<_, Team>::new(&floor).unwrap();
     let all = walkers.query().astar().run().unwrap();
     let mut dominance = DominanceTable::new(maze.cell_count(), Limits::default().meter());
     dominance.delay = 1;
-    let pruned = Pruned { heuristic: &mut bounds, dominance, beam: None };
+    let pruned = Pruned { heuristic: &zero, dominance, beam: None };
     let spared = walkers.query().guided_by(pruned).astar().run().unwrap();
     assert_eq!(spared.verdict, all.verdict);
     assert!(10 * spared.stats.expanded < all.stats.expanded, "{spared:?} against {all:?}");

@@ -34,7 +34,8 @@ const NODE_BYTES: usize = size_of::<petgraph::graph::Node<Place>>();
 const EDGE_BYTES: usize = size_of::<Edge<Passage>>();
 /// A node slows the search about as much as a flood of this many cells.
 const CELLS_A_NODE: usize = 256;
-/// Below this many cell visits, it is not worth looking for a cheaper way to measure the rooms.
+/// Below this many cell visits, kept to between 4 and 12 floods, it is not worth looking for a
+/// cheaper way to measure the rooms.
 const SMALL_PRICE: usize = 1 << 20;
 
 /// A node of a [`Contraction`]: a start, a key, an exit, a fork, or the edge of an open room.
@@ -100,7 +101,7 @@ impl<'m> Draft<'m> {
         let effort = |draft: &Self| draft.price() + CELLS_A_NODE * draft.node_count;
         let mut draft = self.with_rooms_ending(false, limits);
         let (whole, cells) = (effort(&draft), draft.links.maze.cell_count());
-        if whole > SMALL_PRICE.max(4 * cells) {
+        if draft.price() > SMALL_PRICE.clamp(4 * cells, 12 * cells) {
             let (rooms, node_count) = (draft.rooms.take(), draft.node_count);
             draft = draft.with_rooms_ending(true, limits);
             if draft.rooms.is_none() || effort(&draft) > whole {

@@ -19,6 +19,8 @@ use crate::{
 pub(super) const FORKS_A_PORTAL: usize = 3;
 /// A room's distances take memory in the square of its portals.
 const MOST_PORTALS: usize = 2048;
+/// Setting up a flood takes about as long as visiting this many cells.
+const CELLS_A_FLOOD: usize = 128;
 /// The bit, above the four directions, of a cell that is a portal.
 pub(super) const PORTAL: u8 = 1 << 4;
 
@@ -127,7 +129,7 @@ impl Rooms {
             let measuring = match room.is_clear {
                 true => 0,
                 false if room.suits_transform(maze) => DistanceTransform::price(maze, count),
-                false => count * room.cells,
+                false => count * (room.cells + CELLS_A_FLOOD),
             };
             measuring + 2 * count * count
         };
