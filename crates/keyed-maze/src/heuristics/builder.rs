@@ -350,9 +350,6 @@ impl<'b> Builder<'b> {
     ) -> Result<Vec<Vec<u32>>, Reason> {
         let (graph, limits) = (self.graph, resources.limits.clone());
         resources.charge(sources.len() * graph.node_count() * size_of::<u32>())?;
-        // A flood copies its starts, and then gives each a place and a parent.
-        let (most_starts, mut starts) = (sources.iter().map(Vec::len).max(), resources.new_meter());
-        starts.charge(most_starts.unwrap_or(0) * (size_of::<Node>() + 3 * size_of::<u64>()))?;
         let flood = |nodes: &Vec<Node>| graph.distances(nodes, keys, &limits);
         graph
             .distances_at_once(sources, keys, &limits)

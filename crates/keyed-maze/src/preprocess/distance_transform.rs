@@ -14,8 +14,10 @@ pub(crate) const LANES: usize = 16;
 const FEWEST_SOURCES: usize = 4;
 /// By then, floods would have been about as quick for a full vector of sources.
 const MOST_PASSES: usize = 64;
-/// A larger maze would keep the clock waiting.
+/// A larger maze would take too much memory.
 const MOST_CELLS: usize = 1 << 22;
+/// The clock is read after about this many cells.
+const CELLS_A_CHECK: usize = 1 << 17;
 /// The most that a lane holds.
 pub(crate) const UNREACHED: i16 = i16::MAX;
 
@@ -28,6 +30,7 @@ pub(crate) struct DistanceTransform<'w> {
     passes: usize,
     cells: Vec<i16x16>,
     meter: Meter,
+    limits: &'w Limits,
 }
 
 impl<'w> DistanceTransform<'w> {
@@ -42,31 +45,37 @@ impl<'w> DistanceTransform<'w> {
     }
 
     /// A transform that is to measure from a number of `sources`, a vector at a time.
-    pub(crate) fn new(maze: &Maze, ways: &'w [u8], sources: usize, limits: &Limits) -> Self {
+    pub(crate) fn new(maze: &Maze, ways: &'w [u8], sources: usize, limits: &'w Limits) -> Self {
         let (columns, passes) = (maze.columns() as usize, MOST_PASSES.min(2 * sources));
-        Self { ways, columns, passes, cells: Vec::new(), meter: limits.meter() }
+        Self { ways, columns, passes, cells: Vec::new(), meter: limits.meter(), limits }
     }
 
     /// Measures from the first [`LANES`] of `sources`, each of which is any number of cells.
-    /// `false` says that the ways wind too much or lead too far, or that memory is short.
+    /// `false` says that the ways wind too much or lead too far, or that a limit was reached.
     #[must_use]
     pub(crate) fn measure(
         &mut self,
         sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
     ) -> bool {
-        let Self { ways, columns, passes, ref mut cells, ref mut meter } = *self;
+        let Self { ways, columns, passes, ref mut cells, ref mut meter, limits } = *self;
         cells.clear();
         if meter.reserve(cells, ways.len()).is_err() {
             return false;
         }
-        cells.resize(ways.len(), i16x16::splat(UNREACHED));
+        while cells.len() < ways.len() {
+            cells.resize(ways.len().min(cells.len() + CELLS_A_CHECK), i16x16::splat(UNREACHED));
+            if cells.len() < ways.len() && limits.check().is_err() {
+                return false;
+            }
+        }
         for (lane, source) in (0..LANES).zip(sources) {
             source.into_iter().for_each(|cell| cells[cell.index()].as_mut_array()[lane] = 0);
         }
         // Distances grow a step at a time, so if none is the last that fits, none is too great.
         let is_at_the_brim = |cell: &i16x16| cell.simd_eq(i16x16::splat(UNREACHED - 1)).any();
         let is_small = ways.len() < UNREACHED as usize;
-        settle(cells, ways, columns, passes) && (is_small || !cells.iter().any(is_at_the_brim))
+        settle(cells, ways, columns, passes, limits)
+            && (is_small || !cells.iter().any(is_at_the_brim))
     }
 
     /// The distance between the source in `lane` and `cell`, or `None` where there is no way.
@@ -77,14 +86,27 @@ impl<'w> DistanceTransform<'w> {
     }
 }
 
-/// Relaxes rows until none changes, and tells whether that happened within `passes`.
-fn settle(cells: &mut [i16x16], ways: &[u8], columns: usize, passes: usize) -> bool {
+/// Relaxes rows until none changes, and tells whether that happened within `passes` and `limits`.
+fn settle(
+    cells: &mut [i16x16],
+    ways: &[u8],
+    columns: usize,
+    passes: usize,
+    limits: &Limits,
+) -> bool {
     let rows = cells.len() / columns;
     // For each row, the last pass that changed it. The first two passes look at every row.
-    let mut changed_in = vec![1; rows];
+    let (mut changed_in, mut unchecked) = (vec![1; rows], 0);
     for pass in 0..passes {
         let (from, mut settled) = ([Direction::Up, Direction::Down][pass % 2], pass > 0);
         for turn in 0..rows {
+            unchecked += columns;
+            if unchecked >= CELLS_A_CHECK {
+                unchecked = 0;
+                if limits.check().is_err() {
+                    return false;
+                }
+            }
             let (row, before) = match from {
                 Direction::Up => (turn, turn.saturating_sub(1)),
                 _ => (rows - 1 - turn, (rows - turn).min(rows - 1)),

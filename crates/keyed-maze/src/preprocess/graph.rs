@@ -1,7 +1,7 @@
 //! Either graph of a maze behind one type, and what is measured on it with the keys held fixed.
 
 use search_core::{
-    Limits, Meter, Query, Reason, Search, StateSpace, StepCost, Verdict, algorithm::Algorithm,
+    Limits, Meter, Query, Reason, Search, StateSpace, StepCost, Unit, Verdict, algorithm::Algorithm,
 };
 
 use super::{
@@ -20,6 +20,9 @@ use crate::{
 pub(crate) const FAR: u32 = 1 << 29;
 /// A flood visits about this many cells in the time that A* takes for one expansion.
 pub(crate) const CELLS_AN_EXPANSION: usize = 10;
+
+/// The sources that a flood takes in with one expansion.
+const BATCH: usize = 16;
 
 /// The two ends of a passage, and the keys that it takes.
 type Door = ([u32; 2], KeySet);
@@ -114,27 +117,23 @@ impl AnyGraph<'_> {
         keys: KeySet,
         limits: &Limits,
     ) -> Result<Vec<u32>, Reason> {
-        fn query<'g, G: MazeGraph>(
-            space: FixedKeys<'g, G>,
-            sources: &[Node],
-            limits: &Limits,
-        ) -> Query<FixedKeys<'g, G>> {
-            Query::from_starts(space, sources.iter().copied())
-                .keep_path(false)
-                .limits(limits.clone())
-        }
-        let (count, number) = (self.node_count(), |node: &Node| node.index());
-        let mut distances = vec![FAR; count];
-        let visit = |node: &Node, distance| distances[node.index()] = distance;
+        let mut distances = vec![FAR; self.node_count()];
+        let visit = |node: &Node, steps: u32| {
+            if let Some(distance) = distances.get_mut(node.index()) {
+                *distance = steps - 1;
+            }
+        };
+        let (count, number) =
+            (self.node_count() + sources.len().div_ceil(BATCH), |node: &Node| node.index());
         match self {
-            Self::Cells(graph) => run_flood(
-                query(FixedKeys { graph, keys }, sources, limits).dense(count, number).bfs(),
-                visit,
-            ),
-            Self::Contracted(graph) => run_flood(
-                query(FixedKeys { graph, keys }, sources, limits).dense(count, number).dijkstra(),
-                visit,
-            ),
+            Self::Cells(graph) => {
+                let space = FromSources { inner: FixedKeys { graph, keys }, sources, step: Unit };
+                run_flood(space.query(limits).dense(count, number).bfs(), visit)
+            }
+            Self::Contracted(graph) => {
+                let space = FromSources { inner: FixedKeys { graph, keys }, sources, step: 1 };
+                run_flood(space.query(limits).dense(count, number).dijkstra(), visit)
+            }
         }?;
         Ok(distances)
     }
@@ -184,6 +183,41 @@ impl<T: MazeGraph> StateSpace for FixedKeys<'_, T> {
             #[inline(always)]
             |to, length| emit((), to, length),
         );
+    }
+}
+
+/// A graph with an extra node for each batch of `sources`, one step before them. A search takes in
+/// its starts all at once, but reads the clock between expansions, so millions of sources come in
+/// this way.
+struct FromSources<'s, T: MazeGraph> {
+    inner: FixedKeys<'s, T>,
+    sources: &'s [Node],
+    step: T::Length,
+}
+
+impl<T: MazeGraph> FromSources<'_, T> {
+    fn query(self, limits: &Limits) -> Query<Self> {
+        let first = self.inner.graph.node_count();
+        let batches = (first..first + self.sources.len().div_ceil(BATCH)).map(|n| Node(n as u32));
+        Query::from_starts(self, batches).keep_path(false).limits(limits.clone())
+    }
+}
+
+impl<T: MazeGraph> StateSpace for FromSources<'_, T> {
+    type State = Node;
+    type Move = ();
+    type Cost = T::Length;
+
+    #[inline(always)]
+    fn successors(&self, node: &Node, mut emit: impl FnMut((), Node, T::Length)) {
+        let Some(batch) = node.index().checked_sub(self.inner.graph.node_count()) else {
+            return self.inner.successors(node, emit);
+        };
+        std::hint::cold_path();
+        self.sources[batch * BATCH..]
+            .iter()
+            .take(BATCH)
+            .for_each(|&source| emit((), source, self.step));
     }
 }
 
@@ -240,9 +274,12 @@ fn distances_by_transform(
         limits.check().ok()?;
         let cells = sources.iter().map(|nodes| nodes.iter().map(|&node| graph.cell(node)));
         transform.measure(cells).then_some(())?;
-        distances.extend((0..sources.len()).map(|lane| {
-            maze.cells().map(|cell| transform.distance(lane, cell).unwrap_or(FAR)).collect()
-        }));
+        for lane in 0..sources.len() {
+            limits.check().ok()?;
+            distances.push(
+                maze.cells().map(|cell| transform.distance(lane, cell).unwrap_or(FAR)).collect(),
+            );
+        }
     }
     Some(distances)
 }

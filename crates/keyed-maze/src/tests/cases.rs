@@ -166,6 +166,17 @@ fn a_goal_near_the_start_of_a_large_maze_is_found_on_the_cells() {
 }
 
 #[test]
+fn a_flood_from_many_sources_measures_from_the_nearest() {
+    let mut builder = MazeBuilder::new(3, 100).unwrap();
+    builder.start((0, 0)).unwrap().exit((0, 1)).unwrap();
+    let maze = builder.build().unwrap();
+    let (cells, top_row) =
+        (CellGraph::new(&maze), Vec::from_iter((0..100).map(crate::space::Node)));
+    let distances = AnyGraph::Cells(&cells).distances(&top_row, KeySet::EMPTY, &Limits::default());
+    assert_eq!(distances.unwrap(), Vec::from_iter((0..300).map(|cell| cell / 100)));
+}
+
+#[test]
 fn distances_that_outgrow_a_lane_are_exact() {
     // One corridor, two cells wide, that folds back and forth for over 2¹⁵ steps.
     let (rows, columns) = (200, 400);

@@ -113,7 +113,7 @@ fn check_graph(graph: AnyGraph, fewest: Option<u32>, seed: u64) {
     if !heuristic.required().is_empty() {
         let mut plan = Plan::default();
         let job = &mut Job::new(&mut plan);
-        let routes = builder.short_routes(heuristic, 2000, resources);
+        let routes = builder.short_routes(heuristic, 8 * graph.flood_price() + 8, resources);
         routes.unwrap().map_or(Ok(()), |routes| follow(graph, routes, job)).unwrap();
         if let Some((steps, walk)) = &job.incumbent {
             assert_eq!(replay(graph.maze(), walk.as_ref().unwrap()), Some(*steps));

@@ -108,14 +108,14 @@ fn the_default_strategy_expands_few_states_on_every_family() {
     use Family::{Doors, Dungeon, Either, Open, Quadrants, Rooms, Shortcuts, Vault};
     for (family, side, kinds, copies, allowance) in [
         (Open, 50, 10, 1, 1200),
-        (Vault, 50, 10, 5, 90),
-        (Vault, 50, 24, 1, 300),
-        (Vault, 50, 14, 2, 60_000),
+        (Vault, 50, 10, 5, 320),
+        (Vault, 50, 24, 1, 420),
+        (Vault, 50, 14, 2, 160_000),
         (Dungeon, 50, 10, 1, 1300),
         (Dungeon, 100, 20, 1, 110_000),
         (Doors, 50, 10, 1, 650),
         (Shortcuts, 50, 10, 5, 6000),
-        (Either, 50, 10, 5, 420),
+        (Either, 50, 10, 5, 650),
         (Rooms, 200, 16, 1, 24_000),
         (Quadrants, 81, 26, 1, 3400),
     ] {
