@@ -13,9 +13,9 @@ use crate::Cost;
 const SMALLEST: u64 = 64;
 /// A round takes at most one in so many of the expansions so far: the first while that is fewer
 /// than `EFFICIENT`, and later the second.
-const EXPANDED_RATIOS: (u64, u64) = (64, 512);
+const EXPANDED_RATIOS: (u64, u64) = (32, 256);
 /// A round of this size spends little of its time on batches and threads.
-const EFFICIENT: u64 = 1 << 11;
+const EFFICIENT: u64 = 1 << 13;
 /// A round that goes past the current layer takes at most one in so many open states.
 const OPEN_RATIO: u64 = 16;
 /// A layer is wide if it takes more rounds than this.
