@@ -18,7 +18,7 @@ fn all(mazes: impl Iterator<Item = Result<Maze, ReadError>>) -> Result<Vec<Maze>
     })
 }
 
-/// Holds each of `texts` to `clean`, whose mazes are parted by `|` and their rows by spaces.
+/// Holds each of `texts` to `clean`, whose mazes are separated by `|` and their rows by spaces.
 #[track_caller]
 fn read_as(clean: &str, legend: &str, texts: &[&str]) {
     let arrays =
@@ -37,6 +37,12 @@ fn read_as(clean: &str, legend: &str, texts: &[&str]) {
     };
     let faults: Vec<_> = texts.iter().filter_map(differs).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_gap_in_a_spaced_border_and_a_printed_array_change_nothing() {
+    read_as("##### #@#.# #...^ #####", "", &["# # # # #\n# @ #   #\n#       ^\n# # # # #"]);
+    read_as("@#^ ...", "", &["array([['@', '#', '^'],\n       ['.', '.', '.']])"]);
 }
 
 #[test]
@@ -209,6 +215,9 @@ fn what_could_be_two_things_is_refused() {
     let unknown = |symbol, column| Cause::UnknownSymbol { symbol, column };
     for (legend, text, line, cause) in [
         ("", "Crypt\n@...a\n.....", 1, Cause::TextOrRow),
+        ("", "Maze: ...\n@#^", 1, Cause::TextOrRow),
+        ("", "grid = \"\"\"...\n@#^\n\"\"\"", 1, Cause::TextOrRow),
+        ("floor=space", "# # # # #\n# @ #   #\n#       ^\n# # # # #", 1, Cause::SeparatorOrSymbol),
         ("", "Bad\n@.a\n...", 1, Cause::TextOrRow),
         ("", "LVL\n@.a\n.#^", 1, Cause::TextOrRow),
         ("", "@.a\n.#^\nTBD", 3, Cause::TextOrRow),

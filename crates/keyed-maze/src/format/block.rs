@@ -3,7 +3,7 @@
 //! Letters are keys and doors, so a title can be a legal row, and no line can be judged alone. A
 //! block is therefore gathered whole and judged in three steps:
 //!
-//! 1. What parts its cells? See [`separator`].
+//! 1. What separates its cells? See [`separator`].
 //! 2. Does text in its middle start another maze? Only if both sides have a start.
 //! 3. Which lines at either end are text? See [`Rows`].
 

@@ -45,7 +45,7 @@ pub enum Cause {
         "a blank line comes before this row, and cuts off a part of the maze that has no start"
     )]
     BlankLineInside,
-    #[error("the legend makes a cell of the space or comma that seems to part the cells")]
+    #[error("the legend makes a cell of the space or comma that seems to separate the cells")]
     SeparatorOrSymbol,
     #[error("every row ends in an empty cell, which could be floor or a stray separator")]
     MarginOrFloor,

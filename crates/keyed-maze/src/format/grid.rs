@@ -143,7 +143,7 @@ impl<R: Read> GridReader<R> {
     fn gather(&mut self) -> Result<bool, ReadError> {
         let (alphabet, block) = (&self.alphabet, &mut self.block);
         block.clear();
-        // The lines that look like rows, the width of the first, and whether tabs part their cells.
+        // The lines that look like rows, the width of the first, and whether tabs separate their cells.
         let (mut rows, mut width, mut tabbed) = (0, None, false);
 
         while let Some(line) = self.lines.next_line()? {

@@ -7,12 +7,12 @@ use puzzle_io::{Line, is_grapheme, trim};
 use super::alphabet::Alphabet;
 use super::error::{Cause, ReadError};
 
-/// What follows the `[` of a line that opens an array, perhaps after `grid =` or `Input:`.
+/// What follows the `[` of a line that opens an array, perhaps after `grid =`, `Input:` or `array(`.
 #[inline]
 pub(super) fn opening(line: &[u8]) -> Option<&[u8]> {
     line.first().filter(|&&first| first == b'[' || first.is_ascii_alphabetic())?;
     let (name, rest) = line.split_at(memchr::memchr(b'[', line)?);
-    let is_named = matches!(trim(name), [] | [.., b'=' | b':']);
+    let is_named = matches!(trim(name), [] | [.., b'=' | b':' | b'(']);
     let has_rows = matches!(trim(&rest[1..]), [] | [b'"' | b'\'' | b'[' | b']', ..]);
     (is_named && has_rows).then(|| &rest[1..])
 }
@@ -67,7 +67,7 @@ impl Array {
                     self.cells = None;
                     after
                 }
-                ([b']'] | [b']', b';' | b','], None) => {
+                ([b']'] | [b']', b';' | b',' | b')'], None) => {
                     self.closed = true;
                     return Ok(());
                 }

@@ -247,12 +247,16 @@ impl<'a> Rows<'a> {
         let is_separated = self.cutter.separator() != Separator::None;
         let as_wide = symbols.len() == around.width;
         let sealed = is_solid(&self.alphabet.symbols(trim(self.get(edge).text), &mut self.cutter));
-        Ok(match self.entries[index].kind {
+        let kind = self.entries[index].kind;
+        Ok(match kind {
             Kind::Empty if self.is_padded() => index > edge || symbols.len() >= around.width,
             Kind::Empty => is_separated && as_wide,
             Kind::Heading => false,
             // A row with a fault is kept, so that the fault is reported.
             Kind::Row => !sealed && (as_wide || self.is_padded() && has_terrain(&symbols)),
+            Kind::Prose if index < edge && self.ends_in_row(line, around.width) => {
+                return Err(line.trimmed().fault(Cause::TextOrRow));
+            }
             Kind::Prose if symbols.contains(&None) => {
                 let first_word = words(line.text).next().unwrap_or_default();
                 let first_word = self.alphabet.symbols(first_word, &mut self.cutter);
@@ -271,6 +275,16 @@ impl<'a> Rows<'a> {
             Kind::Prose if sealed || !as_wide && !self.is_padded() => false,
             Kind::Prose => return Err(line.trimmed().fault(Cause::TextOrRow)),
         })
+    }
+
+    /// Whether a label such as `Maze:` or `grid = """` is followed by a row of this `width` that is
+    /// more than a wall.
+    fn ends_in_row(&mut self, line: Line<'_>, width: usize) -> bool {
+        let Some(end) = line.text.iter().rposition(|byte| b":=\"'`".contains(byte)) else {
+            return false;
+        };
+        let tail = self.alphabet.symbols(trim(&line.text[end + 1..]), &mut self.cutter);
+        tail.len() == width && !tail.contains(&None) && has_terrain(&tail) && !is_solid(&tail)
     }
 
     /// Drops the comments between rows, and refuses words that would pass for cells.

@@ -1,4 +1,4 @@
-//! Decides what parts the cells of a map, where spaces or commas could also be cells.
+//! Decides what separates the cells of a map, where spaces or commas could also be cells.
 
 use puzzle_io::{Cutter, Line, Separator, trim, words};
 
@@ -42,7 +42,8 @@ pub(super) fn separator<'a>(
     let closed = |separator| {
         let meanings =
             |row: Vec<puzzle_io::Cell>| row.iter().map(|c| alphabet.meaning(&c.text)).collect();
-        is_closed(cut(separator).map(meanings))
+        let rows = || cut(separator).map(meanings);
+        is_closed(rows()) || is_closed_but_for_ends(rows())
     };
     let width = |separator| cut(separator).next().map_or(0, |row| row.len());
     let is_even = |separator| {
@@ -93,6 +94,19 @@ pub(super) fn separator<'a>(
 /// Whether a row is all wall.
 pub(super) fn is_solid(row: &[Option<Symbol>]) -> bool {
     row.len() > 1 && row.iter().all(|&symbol| symbol == Some(Symbol::Wall))
+}
+
+/// Whether `rows` have walls all round, with the start or the exit among them. Some row between the
+/// first and the last must end in walls, or these could be two rows of pillars.
+fn is_closed_but_for_ends(rows: impl Iterator<Item = Vec<Option<Symbol>>>) -> bool {
+    let (wall, mut walled_rows) = (Some(Symbol::Wall), 0);
+    let filled = rows.map(|row| {
+        walled_rows += usize::from(row.first() == Some(&wall) && row.last() == Some(&wall));
+        let fill =
+            |cell| if matches!(cell, Some(Symbol::Start | Symbol::Exit)) { wall } else { cell };
+        row.into_iter().map(fill).collect()
+    });
+    is_closed(filled) && walled_rows > 2
 }
 
 /// Whether `rows` have walls all round something.

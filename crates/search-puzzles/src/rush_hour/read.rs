@@ -7,6 +7,9 @@ use puzzle_io::Lines;
 use super::{RushHour, lane::SIDE, space::CELLS};
 use crate::{ReadError, cases::cases};
 
+/// A line between boards that is as wide as a row.
+const RULE: &[u8] = b"------";
+
 /// What can be wrong with the text of boards.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -45,12 +48,18 @@ pub fn read(source: impl Read) -> impl Iterator<Item = Result<RushHour, ReadErro
                 continue;
             }
             append_cells(text, &mut cells).map_err(|(part, cause)| line.fault_in(part, cause))?;
-            if cells.len() >= CELLS || ![0, SIDE].contains(&(cells.len() - before)) {
+            let added = cells.len() - before;
+            // Dashes are empty cells only on a board that has no other sign for those.
+            if cells.iter().any(|cell| b".o".contains(cell)) && cells.starts_with(RULE) {
+                cells.drain(..RULE.len());
+            }
+            if cells.len() >= CELLS || ![0, SIDE].contains(&added) {
                 return board(&cells).map(Some).map_err(|cause| line.fault(cause));
             }
         }
         match cells.len() {
             0 => Ok(None),
+            _ if cells == RULE => Ok(None),
             found => Err(lines.current().fault(FormatError::Size(found))),
         }
     })

@@ -65,7 +65,7 @@ pub enum FormatError {
 
 /// Reads boards, each on one line or in rows, up to the first error.
 ///
-/// Blanks, commas, semicolons and brackets part the numbers, or digits run together. The blank is
+/// Blanks, commas, semicolons and brackets separate the numbers, or digits run together. The blank is
 /// 0, a mark such as `x` or `_`, or an empty field. Comments, titles, sizes and indexes are skipped.
 pub fn read(source: impl Read) -> impl Iterator<Item = Result<Board>> {
     read_for(source, Goal::BlankLast)

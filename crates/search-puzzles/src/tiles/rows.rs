@@ -153,9 +153,11 @@ fn without_comment(text: &str) -> &str {
 
 /// A goal would be answered as one more board, and places would be taken for tiles.
 fn refuse_other_meanings(line: Line, text: &str) -> Result<()> {
+    let is_label = words(text).count() <= 2 && numbers_in(text) == 0;
     for word in words(text).filter(|word| is_name(word)) {
         let lower = word.to_lowercase();
-        if lower.starts_with("goal") || lower.starts_with("target") {
+        let is_last = is_label && ["final", "desired", "solved"].contains(&lower.as_str());
+        if lower.starts_with("goal") || lower.starts_with("target") || is_last {
             let help = "give the goal as an option, and take it out of the file or put # before it";
             return Err(line.fault_in(word, FormatError::OwnGoal).help(help));
         }

@@ -116,6 +116,14 @@ fn the_red_car_is_x_wherever_there_is_one() {
 }
 
 #[test]
+fn a_rule_of_six_dashes_is_no_row() {
+    let rows = "..C...\n..C...\nXXC...\nBBB...\n......\n......\n";
+    let text = format!("------\n{rows}------\n{rows}------\n");
+    let boards: Result<Vec<_>, _> = rush_hour::read(text.as_bytes()).collect();
+    assert_eq!(boards.unwrap(), [rows, rows].map(|rows| rows.replace('\n', "").parse().unwrap()));
+}
+
+#[test]
 fn bad_text_is_refused_with_its_line_and_cause() {
     for (top, message) in [
         ("AA....", None),

@@ -109,6 +109,7 @@ fn bad_or_ambiguous_text_gives_its_cause_and_no_board() {
         ("0,1,2\n1,2,3\n4,0,6\n7,5,8", "line 4: the board has 1 twice"),
         ("123456770", "line 1: the board has 7 twice"),
         ("9 1 2 3 4 5 6 7 8 0", "line 1: it is not clear which of these numbers are tiles"),
+        ("Final state\n1 2 3\n4 5 6\n7 8 0", "line 1: the input names a goal"),
         ("Goal state:\n1 2 3\n4 5 6\n7 8 0", "line 1: the input names a goal"),
         ("3 3\nstarting positions for each tile:\n1", "line 2: the input lists where each tile is"),
         (&"1,\n".repeat(26), "line 1: 26 numbers do not fill a board"),
