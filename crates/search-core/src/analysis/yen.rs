@@ -8,12 +8,18 @@
 //! Each search walks its prefix from the start. The prefix's states then have the lowest g that they
 //! can get, so no path returns to them, and no successor has to be tested for a loop. Once there
 //! are enough candidates, the cost of the last one that is needed bounds each search.
+//!
+//! The states that the first search stored are searched backward once. That gives each a lower bound
+//! on its distance to a goal, so the later searches go almost straight there.
 
 use foldhash::HashMap;
 
+use super::edges::EdgeList;
 use crate::{
-    Goal, Halt, Heuristic, InvalidCost, Limits, Path, PathCost, Query, Reason, Scratch, Solution,
-    StateSpace, Verdict,
+    Cost, Goal, Halt, Heuristic, InvalidCost, Limits, Meter, Path, PathCost, Query, Reason,
+    Scratch, Searcher, Solution, StateSpace, Verdict, Weighted,
+    cost::checked_step,
+    store::{Id, Store},
 };
 
 /// The best path of a class.
@@ -59,13 +65,50 @@ impl<P: StateSpace> StateSpace for Class<'_, P> {
 }
 
 /// The estimates of `H` without its dominance, which would skip the longer paths that are wanted.
-struct Estimates<'a, H>(&'a mut H);
+struct Estimates<'a, H, B>(&'a mut H, &'a B);
 
-impl<P: StateSpace, H: Heuristic<P>> Heuristic<Class<'_, P>> for Estimates<'_, H> {
+impl<P: StateSpace, H: Heuristic<P>> Heuristic<Class<'_, P>> for Estimates<'_, H, Bounds<P>> {
     #[inline]
     fn estimate(&mut self, state: &P::State) -> Option<PathCost<P>> {
-        self.0.estimate(state)
+        let (estimate, bound) = (self.0.estimate(state)?, self.1.get(state).copied());
+        let bound = bound.unwrap_or(Some(Cost::ZERO))?;
+        Some(if bound > estimate { bound } else { estimate })
     }
+}
+
+/// Lower bounds on the distance to a goal, where `None` is a dead end.
+type Bounds<P> = HashMap<<P as StateSpace>::State, Option<PathCost<P>>>;
+
+/// For each stored state, the least cost of reaching a goal or leaving the stored states.
+fn bounds<P: StateSpace>(
+    space: &P,
+    goal: &mut impl Goal<P::State>,
+    scratch: &impl Scratch<P>,
+    meter: &mut Meter,
+) -> Result<Bounds<P>, Halt> {
+    let Searcher { store, nodes, .. } = scratch.searcher();
+    let (outside, mut edges, mut valid) = (nodes.len() as Id, EdgeList::new(meter), Ok(()));
+    for (from, node) in (0..).zip(nodes) {
+        if goal.is_goal(&node.state) {
+            edges.add(from, outside, Cost::ZERO);
+            continue;
+        }
+        space.successors(&node.state, |_, next, step| match checked_step(step) {
+            Ok(Some(step)) => edges.add(from, store.find(nodes, &next).unwrap_or(outside), step),
+            barred => valid = valid.and(barred.map(drop)),
+        });
+    }
+    valid?;
+    let edges = edges.finish(nodes.len() + 1)?;
+    let backward = Query::new(Weighted::new(|&id: &Id| edges.of(id)), outside);
+    let mut backward = backward.dense(nodes.len() + 1, |&id| id as usize).dijkstra();
+    if backward.solve().is_err() {
+        return Ok(HashMap::default());
+    }
+    // A hash map may be less than half full.
+    let owned: usize = nodes.iter().map(|node| space.heap_bytes(&node.state)).sum();
+    meter.charge(owned + 3 * nodes.len() * size_of::<(P::State, Option<PathCost<P>>)>())?;
+    Ok((0..).zip(nodes).map(|(id, node)| (node.state.clone(), backward.distance_to(&id))).collect())
 }
 
 type Solutions<P> = Vec<Solution<<P as StateSpace>::State, PathCost<P>>>;
@@ -99,7 +142,11 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
         // The dearest comes first, and there are never more than the results still need.
         let mut candidates: Vec<Candidate<P::State, PathCost<P>>> = Vec::new();
         let (mut path, mut prefix_lens, mut banned) = (Vec::new(), 0..1, Vec::new());
+        let mut to_goal = Bounds::<P>::default();
         while found.len() < k {
+            if found.len() == 1 {
+                to_goal = bounds(&problem.space, &mut goal, &scratch, &mut meter)?;
+            }
             let places: HashMap<_, _> = path.iter().cloned().zip(0..).collect();
             for prefix_len in prefix_lens {
                 let mut banned = std::mem::take(&mut banned);
@@ -112,7 +159,7 @@ impl<P: StateSpace, G: Goal<P::State>, H: Heuristic<P>, M: Scratch<P>> Query<P, 
                     Class { space: &problem.space, prefix, places: &places, banned: &banned };
                 let mut query = Query::from_starts(class, starts.cloned())
                     .goal(|state| goal.is_goal(state))
-                    .guided_by(Estimates(&mut heuristic))
+                    .guided_by(Estimates(&mut heuristic, &to_goal))
                     .using(scratch.searcher_mut())
                     .limits(limits.clone());
                 let is_full = candidates.len() == k - found.len();
