@@ -6,7 +6,7 @@
 //!
 //! let maze = Generator::new(Family::Rooms, 9, 19).kinds(2).generate()?;
 //! let answer = Solver::new().solve(&maze);
-//! let picture = draw::picture(&maze, answer.walk()).title("Two keys");
+//! let picture = draw::picture(&maze, answer.route.as_ref()).title("Two keys");
 //! print!("{}", picture.text(draw::Screen::plain(80)));
 //! assert!(picture.svg().starts_with("<svg"));
 //! # Ok::<(), keyed_maze::generate::GenerateError>(())
