@@ -46,6 +46,12 @@ fn a_gap_in_a_spaced_border_and_a_printed_array_change_nothing() {
 }
 
 #[test]
+fn a_row_of_keys_and_floor_is_a_row_whatever_it_spells() {
+    read_as("pcva..h.sn b......bn. i.k@......", "", &["pcva..h.sn\nb......bn.\ni.k@......"]);
+    read_as("g.@.h. quiz..", "", &["g.@.h.\nquiz.."]);
+}
+
+#[test]
 fn text_round_a_maze_is_left_out() {
     let lines = [
         "Crypt",

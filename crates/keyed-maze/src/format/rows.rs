@@ -272,6 +272,7 @@ impl<'a> Rows<'a> {
             }
             Kind::Prose if around.closed => false,
             Kind::Prose if !around.letters.are_stray(line.text, self.alphabet) => true,
+            Kind::Prose if as_wide && !sealed && around.letters.mingle(line.text, &symbols) => true,
             Kind::Prose if sealed || !as_wide && !self.is_padded() => false,
             Kind::Prose => return Err(line.trimmed().fault(Cause::TextOrRow)),
         })
@@ -326,8 +327,8 @@ struct Surroundings {
 /// How often each byte occurs in the lines of a maze.
 struct Letters {
     counts: [usize; 256],
-    /// Whether most cells of the sure rows are letters, so that words mean nothing.
-    dense: bool,
+    /// The fraction of the sure rows' cells that are letters.
+    density: f64,
 }
 
 impl Letters {
@@ -345,7 +346,7 @@ impl Letters {
                     (letters + text.iter().filter(is_lock).count(), cells + text.len());
             }
         }
-        Self { counts, dense: 2 * letters > cells }
+        Self { counts, density: letters as f64 / cells.max(1) as f64 }
     }
 
     /// Whether `line` has a letter past `f` that is not the one key or door to another line's.
@@ -357,7 +358,15 @@ impl Letters {
                 && byte.to_ascii_lowercase() > b'f'
                 && (elsewhere[usize::from(byte)] > 0 || elsewhere[usize::from(byte ^ 0x20)] == 0)
         };
-        !self.dense && line.iter().any(is_stray)
+        // Where most cells are letters, words mean nothing.
+        self.density <= 0.5 && line.iter().any(is_stray)
+    }
+
+    /// Whether an unbroken `line` mixes letters and terrain as a row does: it has terrain between
+    /// two letters, or anywhere in a maze with many letters.
+    fn mingle(&self, line: &[u8], symbols: &[Option<Symbol>]) -> bool {
+        let runs = symbols.split(|&symbol| has_terrain(&[symbol])).filter(|run| !run.is_empty());
+        words(line).count() == 1 && has_terrain(symbols) && (runs.count() > 1 || self.density > 0.2)
     }
 }
 
