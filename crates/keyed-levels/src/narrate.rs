@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     Level, Move, Place, State, Walk,
     check::Reach,
-    model::{Amounts, Effect, Entry, Rule, Way},
+    model::{Amounts, Effect, Entry, Facts, Rule, Way},
 };
 
 /// The most things that one sentence names.
@@ -229,6 +229,15 @@ fn acts(
     }
     deeds.dedup();
     deeds
+}
+
+/// As in `(3,2) with 2 key`.
+pub(crate) fn situation(level: &Level, place: Place, facts: &Facts) -> String {
+    let counts = (0..level.rules.names.len()).map(|name| (name, level.ledger.count(name, facts)));
+    match Vec::from_iter(counts.filter(|&(_, count)| count > 0)) {
+        held if held.is_empty() => level.location(place).to_string(),
+        held => format!("{} with {}", level.location(place), items(level, &held)),
+    }
 }
 
 /// As in `key` or `3 gold and gem`.

@@ -10,7 +10,7 @@ use search_core::{Limits, Meter, Reason};
 
 use crate::{
     Level, Place,
-    model::{Amounts, Effect, EntryId, Fact, PLAIN, Way},
+    model::{Effect, EntryId, Fact, PLAIN, Way},
 };
 
 pub(super) type Node = u32;
@@ -74,10 +74,7 @@ impl Regions {
             let Arc { from, to, passage, .. } = regions.arcs[index];
             regions.arcs[index].is_two_way = can_retrace || regions.has_arc(to, from, passage);
         }
-        regions.classes = vec![None; regions.places.len()];
-        if level.is_monotone {
-            regions.find_optional(level);
-        }
+        regions.find_optional(level);
         Ok(regions)
     }
 
@@ -263,18 +260,20 @@ impl Regions {
                 });
             }
         }
-        let (mut classes, mut optional) =
-            (HashMap::<&Amounts, usize>::default(), Vec::<Vec<Optional>>::new());
+        let (mut classes, mut optional) = (HashMap::default(), Vec::<Vec<Optional>>::new());
         for (node, region) in (0..).zip(regions) {
             if let Some((region, fact)) = region.zip(pickup(node)) {
-                let class =
-                    classes.entry(&level.ledger.meanings[fact].amounts).or_insert_with(|| {
-                        optional.push(Vec::new());
-                        optional.len() - 1
-                    });
+                // Only in a monotone level do regions stay joined once they are.
+                let key =
+                    (&level.ledger.meanings[fact].amounts, (!level.is_monotone).then_some(region));
+                let class = classes.entry(key).or_insert_with(|| {
+                    optional.push(Vec::new());
+                    optional.len() - 1
+                });
                 optional[*class].push(Optional { node, region, fact });
             }
         }
+        self.classes = vec![None; self.places.len()];
         for (class, pickups) in optional.iter().enumerate() {
             pickups.iter().for_each(|it| self.classes[it.node as usize] = Some((class, it.region)));
         }

@@ -64,12 +64,10 @@ pub(super) fn read(text: &str, rules: &Rules, origin: Origin) -> Result<Level, R
             }
             continue;
         }
-        let cells = cutter.cells(row.text);
-        if row.text.is_empty() || !shape.has_empty_cells && cells.iter().all(|c| c.text.is_empty())
-        {
+        if shape.is_blank(row, &mut cutter) {
             continue;
         }
-        for (column, cell) in cells.into_iter().take(shape.columns).enumerate() {
+        for (column, cell) in cutter.cells(row.text).into_iter().take(shape.columns).enumerate() {
             builder.places[first_cell + column] = match others.get(&cell.text) {
                 Some(&stack) => stack,
                 None => {
@@ -81,7 +79,17 @@ pub(super) fn read(text: &str, rules: &Rules, origin: Origin) -> Result<Level, R
         }
     }
     legend.finish()?;
-    builder.build(None).map_err(located)
+    let mut level = builder.build(None).map_err(located)?;
+    if level.entries.iter().all(|entry| entry.leads_to.is_empty()) {
+        let blanks = rows[..shape.rows].iter().map(|row| (row, shape.is_blank(row, &mut cutter)));
+        level.note = blanks.skip_while(|row| row.1).find(|row| row.1).map(|(row, _)| {
+            format!(
+                "line {} is blank and starts another floor, but nothing leads there",
+                row.number
+            )
+        });
+    }
+    Ok(level)
 }
 
 fn is_named(legend: &Legend, symbol: &[u8]) -> bool {
@@ -91,6 +99,10 @@ fn is_named(legend: &Legend, symbol: &[u8]) -> bool {
 fn rows(text: &str, origin: Origin) -> Result<Vec<KeptLine>, ReadError> {
     let (mut lines, mut rows) = (Lines::new(text.as_bytes()).longest(MAX_BYTES), Vec::new());
     while let Some(row) = lines.next_line()? {
+        if row.number == 1 && matches!(row.text, [b's', b'e', b'p', b'=', b',' | b';' | b'\t']) {
+            // A hint for Excel.
+            continue;
+        }
         let number = match origin {
             Origin::File => row.number,
             Origin::Toml { line, has_lines } => line + (row.number - 1) * u64::from(has_lines),
@@ -165,5 +177,12 @@ impl Shape {
         }
         shape.has_empty_cells |= first_empty < shape.columns;
         shape
+    }
+
+    fn is_blank(&self, row: &Line, cutter: &mut Cutter) -> bool {
+        row.text.is_empty()
+            || !self.has_empty_cells
+                && cutter.separator() != Separator::None
+                && cutter.cells(row.text).iter().all(|cell| cell.text.is_empty())
     }
 }

@@ -128,6 +128,7 @@ impl<'r> Builder<'r> {
         let (rules, layout) = (self.rules.clone(), self.layout);
         Ok(Level {
             name,
+            note: None,
             rules,
             layout,
             places,

@@ -31,6 +31,7 @@ const ALL_WAYS: u8 = 0b1111;
 #[derive(Clone, Debug)]
 pub struct Level {
     pub(crate) name: Option<String>,
+    pub(crate) note: Option<String>,
     pub(crate) rules: Rules,
     pub(crate) layout: Layout,
     /// The entry of each place.
@@ -128,6 +129,11 @@ impl Level {
     /// Its name in a file that has several.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// Something in its file that is no error, but may not be what its author meant.
+    pub fn note(&self) -> Option<&str> {
+        self.note.as_deref()
     }
 
     /// The rows and columns of a map, or `None` for a graph.

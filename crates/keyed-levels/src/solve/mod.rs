@@ -14,7 +14,7 @@ use search_core::{
     solver::{Method, Methods, Plan, SolveError, Strategy, View},
 };
 
-use crate::{Level, Place, State, Steps, Walk};
+use crate::{Level, Place, State, Steps, Walk, narrate};
 
 /// What solving a level finds out.
 pub type Answer = search_core::solver::Answer<Walk, u64>;
@@ -45,7 +45,8 @@ pub fn solve(level: &Level, mut plan: Plan) -> Result<Answer, SolveError> {
         let answer = solve_contracted(level, start, method, &mut plan);
         return Ok(answer.unwrap_or_else(|reason| plan.gave_up(reason)));
     }
-    let (is_goal, view) = (|state: &State| level.is_goal(state), Places("states", |place| place));
+    let (is_goal, view) =
+        (|state: &State| level.is_goal(state), Places("states", level, |place| place));
     let answer = if method.strategy == Strategy::Bfs {
         let query = Query::new(Steps(level), start).goal(is_goal).keep_path(plan.keep_path);
         plan.run(query.bfs().boxed(), &view)?
@@ -73,7 +74,7 @@ fn solve_contracted(
         Strategy::WeightedAStar(weight) => query.weighted_astar(weight).boxed(),
         _ => query.astar().boxed(),
     };
-    let view = Places("contracted", |stop: Stop| stops.place(stop));
+    let view = Places("contracted", level, |stop: Stop| stops.place(stop));
     let answer = plan.run(search, &view).expect("a level's costs are unsigned");
     let walk = answer.route.as_ref().map(|path| stops.retrace(path, &limits)).transpose()?;
     let mut answer = answer.map_route(|_| Walk { start: level.start, moves: Vec::new() });
@@ -81,10 +82,10 @@ fn solve_contracted(
     Ok(answer)
 }
 
-/// The name of a space, and the place that each of its positions stands for.
-struct Places<F>(&'static str, F);
+/// The name of a space, its level, and the place that each of its positions stands for.
+struct Places<'a, F>(&'static str, &'a Level, F);
 
-impl<F: Fn(u32) -> Place, C: Into<u64>> View<State, C> for Places<F> {
+impl<F: Fn(u32) -> Place, C: Into<u64>> View<State, C> for Places<'_, F> {
     type Cost = u64;
 
     fn space(&self) -> &'static str {
@@ -96,6 +97,10 @@ impl<F: Fn(u32) -> Place, C: Into<u64>> View<State, C> for Places<F> {
     }
 
     fn cells(&self, state: &State, emit: &mut dyn FnMut(u32)) {
-        emit(self.1(state.place));
+        emit(self.2(state.place));
+    }
+
+    fn describe(&self, state: &State) -> Option<String> {
+        Some(narrate::situation(self.1, self.2(state.place), &state.facts))
     }
 }

@@ -73,7 +73,7 @@ fn tmx(attributes: &str, data: &str, objects: &str) -> String {
         <group><layer name="Ground" width="3" height="2">{data}</layer></group>
         <objectgroup name="Things">
           <object name="Player" x="5" y="5"><point/></object>
-          <object gid="3" x="20" y="10" width="10" height="10"/>{objects}
+          <object gid="3" x="20" y="10"/>{objects}
         </objectgroup></map>"#
     )
 }

@@ -28,6 +28,7 @@ fn a_map_reads_the_same_however_it_is_saved() {
         "@#k\n.#.\n...\nD##\n^",
         "\u{feff}@#k  \r\n.#.\r\n...\t\r\nD##\r\n^##\r\n\r\n",
         "    @#k\n    .#.\n    ...\n    D##\n    ^##\n  ",
+        "sep=;\n@;#;k\n.;#;.\n.;.;.\nD;#;#\n^;#;#",
         "@ # k\n. # .\n. . .\nD # #\n^ # #",
         "@,10,k\n,10,\n,,\nD,10,10\n^,10,10\n,,\n",
         "\"@\";#;k;;\n.;#;.;;\n.;.;.;;\nD;#;#;;\n^;#;#;;",
@@ -51,6 +52,9 @@ fn symbols_may_be_spaces_commas_and_emoji() {
 fn a_blank_line_parts_floors() {
     assert_eq!(read(Format::Text, "", "@.\n\n.^"), "- unsolvable");
     assert_eq!(read(Format::Text, "", "@,.\n,\n.,^"), "- unsolvable");
+    let note = |text| crate::toml(text).note().map(str::to_owned);
+    assert!(note("map = '''\n\n@.\n\n.^\n'''").unwrap().starts_with("line 4 is blank"));
+    assert_eq!(note("map = '''\n\n@^\n\n'''"), None);
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, fmt::Write};
 
 use fastrand::Rng;
+use keyed_levels::generate::{Dungeon, GRAPH_RULES};
 use keyed_levels::{Level, Rules, Walk, check, check_maze, draw, format::Format, methods, solve};
-use search_core::{Limits, Soundness, solver::Plan};
+use search_core::{Limits, Query, Soundness, StateSpace, solver::Plan};
 
 use crate::oracle::{BOOTS, DOT, FLOOD, GOLD, KEY, LEVER, NAMES, Plain, Rule, State, Test};
 
@@ -54,7 +55,7 @@ const PALETTES: [&str; 10] = [
     "kkDDbBB><vA1",
     "bBBo",
     "kDggG$oOfbB>v~_wW",
-    "kD~_tTU",
+    "kkkD~_tTU",
     "kDfFc>",
     "kkDK<",
     "ooO>v",
@@ -219,9 +220,14 @@ fn hold_to_oracle(plain: &Plain, all_methods: bool) -> Option<Soundness> {
     Some(expected)
 }
 
+/// `LEVEL_ROUNDS` asks for a longer run.
+fn rounds() -> u64 {
+    std::env::var("LEVEL_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap())
+}
+
 #[test]
 fn costs_verdicts_and_walks_are_those_of_a_plain_search() {
-    let rounds = std::env::var("LEVEL_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
+    let rounds = rounds();
     let mut verdicts = BTreeMap::new();
     for seed in 0..rounds {
         if let Some(verdict) =
@@ -231,6 +237,30 @@ fn costs_verdicts_and_walks_are_those_of_a_plain_search() {
         }
     }
     assert!(verdicts.len() == 3 && verdicts.values().all(|&n| n > rounds / 20), "{verdicts:?}");
+}
+
+/// These are large enough for the later stages of the check.
+#[test]
+fn dungeons_with_ledges_get_the_verdict_of_their_plain_states() {
+    let rules = Rules::parse(GRAPH_RULES).unwrap();
+    for seed in 0..rounds() / 100 {
+        let text = Dungeon::new(6, 10, 1 + seed as usize % 4, seed).unwrap().to_dot();
+        let level = Format::Dot.parse(&text, &rules, "".as_ref()).unwrap().remove(0);
+        let query = Query::from_starts(&level, level.start()).goal(|state| level.is_goal(state));
+        let (plain, report) = (query.dead_ends().unwrap(), check(&level, &Limits::default()));
+        assert_eq!(report.soundness, plain.soundness, "{text}");
+        let (mut state, mut is_dead) = (level.start().unwrap(), false);
+        for step in report.softlock.iter().flat_map(|softlock| softlock.walk.moves()) {
+            let mut after = None;
+            level.successors(&state, |made, next, _| {
+                after = after.take().or((made == *step).then_some(next));
+            });
+            assert!(!is_dead, "{text}");
+            state = after.unwrap();
+            is_dead = plain.states.contains(&state);
+        }
+        assert_eq!(is_dead, plain.soundness == Soundness::Softlock, "{text}");
+    }
 }
 
 #[test]

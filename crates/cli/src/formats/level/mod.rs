@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use case::LevelCase;
 use keyed_levels::format::{self, read_text};
-use keyed_levels::{Location, Rules};
+use keyed_levels::{Level, Location, Rules};
 pub(super) use maze::{Shading, check_maze};
 
 use super::maze::{position, position_option};
@@ -41,7 +41,7 @@ pub static LEVEL: Format = Format {
     )
 };
 
-fn read(Source { text, path, options, .. }: Source) -> Result<Cases, Failure> {
+fn read(Source { text, path, options, note, .. }: Source) -> Result<Cases, Failure> {
     let rules_path = options.get("rules").map(PathBuf::from);
     let mut rules = rules_path.as_deref().map_or_else(|| Ok(Rules::default()), read_rules)?;
     let location = |name| {
@@ -61,6 +61,7 @@ fn read(Source { text, path, options, .. }: Source) -> Result<Cases, Failure> {
     };
     let levels =
         format.parse(&text, &rules, path.and_then(Path::parent).unwrap_or(Path::new("")))?;
+    levels.iter().filter_map(Level::note).for_each(note);
     let case = move |level| Ok::<_, Failure>(LevelCase::new(level, rules_path.clone()));
     Ok(crate::cases(levels.into_iter().map(case)))
 }

@@ -153,7 +153,11 @@ impl<'a> Reader<'a> {
     fn object(&mut self, layer: &str, object: &Value, offset: [f64; 2]) -> Result<(), String> {
         let (object, names, anchor) = self.library.object(object)?;
         let rules = self.rules_of(&names, layer);
-        let (width, height) = (object.number("width")?, object.number("height")?);
+        let [width, height] = match [object.number("width")?, object.number("height")?] {
+            // Old versions of Tiled leave out the size of a tile object.
+            [0.0, 0.0] if !object["gid"].is_null() => self.cell,
+            size => size,
+        };
         let (left, top) = (-anchor[0] * width, -anchor[1] * height);
         let (right, bottom) = (left + width, top + height);
         let mut corners = vec![[left, top], [right, top], [right, bottom], [left, bottom]];
