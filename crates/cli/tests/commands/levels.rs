@@ -70,7 +70,7 @@ fn every_command_takes_a_level() {
 
     let explained = run("explain --json fixtures/levels/flood.toml", "").json().remove(0);
     assert_eq!((&explained["cost"], &explained["verdict"]), (&json!(8), &json!("softlock")));
-    assert_eq!(explained["events"][0]["at"], json!([1, 1]));
+    assert_eq!(explained["events"][1]["at"], json!([1, 1]));
     let keys = &run("explain --json", "a@A^").json()[0]["keys"];
     assert_eq!(*keys, json!([{ "key": "a", "role": "mandatory" }]));
 }
