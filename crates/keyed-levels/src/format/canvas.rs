@@ -123,7 +123,9 @@ impl<'r> Canvas<'r> {
             }
             for (place, centre) in self.cover(area)? {
                 if meaning.role == Role::Start || contains(centre) {
-                    self.builder.put(place, Mark { rule, thing })?;
+                    let below = self.builder.places[place as usize];
+                    self.builder.places[place as usize] =
+                        self.builder.push(below, Mark { rule, thing })?;
                 }
             }
         }

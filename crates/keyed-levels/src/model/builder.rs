@@ -97,11 +97,6 @@ impl<'r> Builder<'r> {
         Ok(*self.pushed.entry((stack, mark)).or_insert(self.stacks.len() as Stack - 1))
     }
 
-    pub(crate) fn put(&mut self, place: Place, mark: Mark) -> Result<(), Fault> {
-        self.places[place as usize] = self.push(self.places[place as usize], mark)?;
-        Ok(())
-    }
-
     pub(crate) fn passage(&mut self, from: Place, to: Place, stack: Stack, label: &str) {
         self.passages.push((from, to, stack, label.to_owned()));
     }
