@@ -184,9 +184,12 @@ impl Case for Level {
 
     fn check(&self, mut limits: Limits) -> Result<Finding, Failure> {
         limits.expansions.get_or_insert(PATIENCE);
-        let query = Query::new(self, self.start.clone()).goal(|now| self.estimate(now) == Some(0));
+        // Solving leaves out the pushes that lose a box, and those are what a check looks for.
+        let pushes = self.walls.iter().map(|&is_wall| (!is_wall).then_some(0)).collect();
+        let all = &Self { pushes, walls: self.walls.clone(), start: self.start.clone(), ..*self };
+        let query = Query::new(all, self.start.clone()).goal(|now| self.estimate(now) == Some(0));
         Finding::search(query.limits(limits), |path| {
-            Vec::from_iter(path.moves(self).into_iter().map(|push| self.name(push)))
+            Vec::from_iter(path.moves(all).into_iter().map(|push| self.name(push)))
         })
     }
 

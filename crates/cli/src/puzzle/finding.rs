@@ -30,7 +30,8 @@ impl Finding {
         Self { soundness, reason, route, events, unreachable, stats }
     }
 
-    /// Checks any puzzle by [`Query::dead_ends`]. `route` names the walk into a softlock.
+    /// Checks any puzzle by [`Query::dead_ends`]. `route` names the walk into a softlock. The
+    /// space must have every move that a player can make, even those that a solver would prune.
     ///
     /// # Errors
     /// If a step has a negative or NaN cost.
