@@ -69,17 +69,14 @@ impl Partition {
         Self { views, tables }
     }
 
-    /// After how many expansions the tables are due: about as many as take as long as building them.
+    /// About how many expansions take as long as building the tables.
     pub(super) fn price(&self, shape: Shape) -> u64 {
         const SET_UP: usize = 100_000;
         let placements = |table: &Outline| -> usize {
             (0..table.tiles()).map(|placed| shape.cells() - placed).product()
         };
         // A placement has 1.4 positions, one for each region that the blank can be in.
-        let positions = self.tables.iter().map(placements).sum::<usize>() / 5 * 7;
-        // On a large board each iteration takes about six times the work of the last, and there are
-        // many to come, so a search that has cost a part of the price will most likely cost it all.
-        (SET_UP + if shape.cells() > 16 { positions / 8 } else { positions }) as u64
+        (SET_UP + self.tables.iter().map(placements).sum::<usize>() / 5 * 7) as u64
     }
 }
 
