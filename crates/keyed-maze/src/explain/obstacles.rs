@@ -65,7 +65,7 @@ impl Flood<'_> {
     /// It is asked about each cell on the way.
     fn way_to(
         self,
-        mut is_goal: impl FnMut(Cell) -> bool,
+        is_goal: &mut dyn FnMut(Cell) -> bool,
         limits: &Limits,
     ) -> Result<Option<Vec<Cell>>, Reason> {
         let (maze, forcing) = (self.maze, self.forcing);
@@ -97,7 +97,7 @@ pub(super) fn spare_kinds(
     }
     let mut missing = kinds.len();
     if missing > 0 {
-        let is_last = |cell| {
+        let is_last = &mut |cell| {
             let new = |&label: &Label| kinds.insert(label, true) == Some(false);
             missing -= maze.spare_keys_at(cell).filter(new).count();
             missing == 0
@@ -120,7 +120,7 @@ pub(super) fn find(maze: &Maze, held: KeySet, limits: &Limits) -> Result<Vec<Obs
         while wanted.is_none_or(|slot| !explained.contains(slot)) {
             explained = wanted.map_or(explained, |slot| explained.with(slot));
             let label = wanted.map(|slot| maze.label(slot));
-            let is_target = |cell| match wanted {
+            let is_target = &mut |cell| match wanted {
                 Some(slot) => maze.keys_at(cell).contains(slot),
                 None => maze.exits().binary_search(&cell).is_ok(),
             };

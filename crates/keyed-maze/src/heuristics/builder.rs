@@ -133,19 +133,20 @@ impl<'b> Builder<'b> {
     ) -> Result<(), Reason> {
         let (start, mut best) = (self.start(), self.at_start(heuristic));
         let optional = KeySet(self.locks.leaving_each().goal()) & self.obtainable;
-        let mut bypasses = Vec::new();
+        let mut bypasses: Vec<(u32, Slot, Vec<u32>)> = Vec::new();
         let ((), _meter) = resources.metered(|resources| {
             for slot in optional.iter() {
                 let (to_exit, _meter) =
                     resources.metered(|r| self.to_exit(self.obtainable.without(slot), r))?;
                 if to_exit[start.node(0).index()] > best {
                     resources.charge(size_of_val(&to_exit[..]))?;
-                    bypasses.push((to_exit[start.node(0).index()], slot, to_exit));
+                    let length = to_exit[start.node(0).index()];
+                    let place = bypasses.partition_point(|bypass| bypass.0 < length);
+                    bypasses.insert(place, (length, slot, to_exit));
                 }
             }
             Ok(())
         })?;
-        bypasses.sort_unstable_by_key(|bypass| bypass.0);
         let mut lengths: Vec<_> = bypasses.iter().map(|bypass| bypass.0).collect();
         lengths.dedup();
         let mut lengths = &lengths[..];
@@ -155,9 +156,7 @@ impl<'b> Builder<'b> {
                 let kinds = chosen.iter().map(|bypass| bypass.1).collect();
                 let mut required = self.required(kinds, &heuristic.to_exit, resources)?;
                 let tour = required.estimate(&start);
-                let least = |node| {
-                    chosen.iter().fold(FAR, |least, by: &(_, _, Vec<u32>)| least.min(by.2[node]))
-                };
+                let least = |node| chosen.iter().fold(FAR, |least, by| least.min(by.2[node]));
                 required.bypass =
                     table((0..self.graph.node_count()).map(least), &mut resources.meter)?;
                 Ok((required, tour))
@@ -176,7 +175,11 @@ impl<'b> Builder<'b> {
     /// Whether [`add_patterns`](Self::add_patterns) may strengthen `heuristic`.
     pub(crate) fn suits_patterns(&self, heuristic: &MazeHeuristic) -> bool {
         let KeyBound::Required(required) = &heuristic.key_bound else { return false };
-        self.can_go_in_turn && !required.kinds.is_empty() && !required.wants_no_patterns
+        // Robots among doors must borrow keys to go in turn, which pays only where the tours are weak.
+        let has_copies = self.graph.maze().keys().len() > self.obtainable.len();
+        (self.can_go_in_turn || has_copies)
+            && !required.kinds.is_empty()
+            && !required.wants_no_patterns
     }
 
     /// Builds pattern databases for about `price`. With several walkers, they hold only for states
@@ -204,7 +207,9 @@ impl<'b> Builder<'b> {
             }
             Ok(patterns)
         })?;
-        heuristic.revision += u32::from(required.adopt_patterns(patterns, meter, &start));
+        let has_copies = relaxation.copies.len() > relaxation.kinds.len();
+        heuristic.revision +=
+            u32::from(required.adopt_patterns(patterns, meter, &start, has_copies));
         Ok(())
     }
 
@@ -239,22 +244,22 @@ impl<'b> Builder<'b> {
         let most_keys = MOST_RELAXED_KEYS.min(price / self.graph.flood_price().max(1));
         let (keys, mut counts) = (self.graph.maze().keys(), [0; Slot::LIMIT]);
         keys.iter().for_each(|key| counts[key.slot.index()] += 1);
-        let (mut by_count, mut total): (Vec<_>, _) = (kinds.iter().collect(), 0);
-        by_count.sort_by_key(|slot| counts[slot.index()]);
-        let kinds: KeySet = (by_count.into_iter())
-            .take_while(|slot| {
-                total += counts[slot.index()];
-                total <= most_keys
-            })
-            .collect();
+        let (mut left, mut kinds, mut total) = (kinds, KeySet::EMPTY, 0);
+        while let Some(slot) = left.iter().min_by_key(|slot| counts[slot.index()])
+            && total + counts[slot.index()] <= most_keys
+        {
+            (left, kinds) = (left.without(slot), kinds.with(slot));
+            total += counts[slot.index()];
+        }
         let numbers = || (0..keys.len()).filter(|&number| kinds.contains(keys[number].slot));
         let nodes = numbers().map(|number| vec![self.graph.node(keys[number].cell)]).collect();
         let landmarks =
             self.landmarks(numbers().map(|number| keys[number].slot), nodes, resources)?;
-        let leaving_each = self.locks.leaving_each();
-        let copies =
-            landmarks.into_iter().zip(numbers().map(|n| KeySet(!leaving_each.key(n)))).collect();
-        resources.charge((total.min(most_keys) + Maze::MAX_STARTS).pow(2) * size_of::<u32>())?;
+        // Robots who go in turn may take a key before one that it waits for.
+        let order = (self.graph.maze().starts().len() == 1).then(|| self.locks.leaving_each());
+        let waits_for = |key| order.as_ref().map_or(KeySet::EMPTY, |reach| KeySet(!reach.key(key)));
+        let copies = landmarks.into_iter().zip(numbers().map(waits_for)).collect();
+        resources.charge((total + Maze::MAX_STARTS).pow(2) * size_of::<u32>())?;
         Ok(Relaxation::new(copies, self.start().nodes().collect(), to_exit))
     }
 

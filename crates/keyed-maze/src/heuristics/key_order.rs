@@ -25,16 +25,12 @@ impl KeyOrder {
             let earlier = kinds - KeySet(reached_without[later.index()]);
             earlier.iter().for_each(|earlier| waiting_for[earlier.index()] |= later.into());
         }
-        let unions = |waiting: &[KeySet]| {
-            let mut unions = [KeySet::EMPTY; 256];
-            for (bit, &waiting) in waiting.iter().enumerate() {
-                let (without, with) = unions.split_at_mut(1 << bit);
-                with.iter_mut().zip(without).for_each(|(with, without)| *with = *without | waiting);
-            }
-            unions
-        };
-        let bytes = kinds.span().div_ceil(8);
-        Self { after: waiting_for.chunks(8).take(bytes).map(unions).collect() }
+        let mut after = vec![[KeySet::EMPTY; 256]; kinds.span().div_ceil(8)];
+        for (slot, &waiting) in waiting_for[..8 * after.len()].iter().enumerate() {
+            let (without, with) = after[slot / 8].split_at_mut(1 << (slot % 8));
+            with.iter_mut().zip(without).for_each(|(with, without)| *with = *without | waiting);
+        }
+        Self { after: after.into() }
     }
 
     /// The keys that must wait for one of `keys`.

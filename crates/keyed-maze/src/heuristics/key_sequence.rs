@@ -57,16 +57,16 @@ impl KeySequence {
         resources: &mut Resources,
     ) -> Result<Self, Reason> {
         let (graph, keys) = (builder.graph, builder.graph.maze().keys());
-        let mut groups: Vec<Group> = if keys.len() <= MOST_LANDMARKS {
-            keys.iter().enumerate().map(|(number, key)| (key.slot, vec![number])).collect()
+        let copies = |slot| (0..keys.len()).filter(move |&key| keys[key].slot == slot);
+        let groups: Vec<Group> = if keys.len() <= MOST_LANDMARKS {
+            let numbers = builder.obtainable.iter().flat_map(copies);
+            numbers.map(|number| (keys[number].slot, vec![number])).collect()
         } else {
             // Each key has a number here, and a node in its landmark.
             resources.charge(keys.len() * (size_of::<usize>() + size_of::<Node>()))?;
-            let copies = |slot| (0..keys.len()).filter(|&key| keys[key].slot == slot).collect();
-            let group = |slot| resources.check().map(|()| (slot, copies(slot)));
+            let group = |slot| resources.check().map(|()| (slot, copies(slot).collect()));
             builder.obtainable.iter().map(group).collect::<Result<_, _>>()?
         };
-        groups.sort_by_key(|group| group.0);
         let prospects = prospects(builder.locks, &groups, sets, resources)?;
         let fetched = prospects.iter().fold(0, |all, prospect| match prospect {
             Prospect::Fetch(next) => all | next,
@@ -170,11 +170,8 @@ fn prospects(
         for (group, (slot, keys)) in groups.iter().enumerate() {
             let takes =
                 keys.iter().fold(0, |any, &key| any | reach.key(key)) & !held[slot.index()] & !goal;
-            // Only a set that no walk holds can reach a key that cannot be had.
-            if 1 << slot.index() < sets as u64 {
-                takers[slot.index()] |= takes;
-                ones(takes.into()).for_each(|scenario| next[scenario] |= 1 << group);
-            }
+            takers[slot.index()] |= takes;
+            ones(takes.into()).for_each(|scenario| next[scenario] |= 1 << group);
         }
         for (scenario, set) in block_sets.enumerate() {
             if is_seen[block] >> scenario & 1 != 0 {

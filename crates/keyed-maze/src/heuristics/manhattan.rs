@@ -62,7 +62,7 @@ impl Manhattan {
     }
 
     /// The estimate for a state whose nodes are cells.
-    #[inline]
+    #[inline(never)]
     pub(super) fn estimate(&self, state: &impl MazeState) -> u32 {
         let distance = |at: Position, &(low, high): &(Position, Position)| {
             let row = at.row.max(low.row).min(high.row);

@@ -10,8 +10,10 @@
 //! | `tour` | Many kinds elsewhere | The Held-Karp bound on a tour of the required keys |
 //! | `pattern_database` | The same, with copies or a forced order | The best tour of some of them |
 //!
-//! The [`Builder`] chooses among them. `docs/mazes.md` argues that each is admissible.
+//! The [`Builder`] chooses among them. A search from the exits has [`Arrivals`] instead.
+//! `docs/mazes.md` argues that each is admissible.
 
+mod arrivals;
 mod builder;
 mod cut_set;
 mod cuts;
@@ -24,6 +26,7 @@ mod perfect;
 mod relaxation;
 mod tour;
 
+pub(crate) use arrivals::Arrivals;
 pub(crate) use builder::{Builder, Route};
 use cuts::Cuts;
 use key_order::KeyOrder;
@@ -105,10 +108,14 @@ impl Required {
         patterns: Vec<PatternDatabase>,
         meter: Meter,
         start: &Team,
+        has_copies: bool,
     ) -> bool {
         let new = patterns.iter().map(|pattern| pattern.estimate(start)).max().unwrap_or(0);
         let (new, shares) = (f64::from(new), f64::from(self.shares_at(start)));
-        let is_better = new >= 0.9 * shares && entries(&patterns) > entries(&self.patterns);
+        // Without copies, equal values say that both have solved the relaxation.
+        let is_better = new >= 0.9 * shares
+            && (has_copies || new != shares)
+            && entries(&patterns) > entries(&self.patterns);
         self.wants_no_patterns = !is_better;
         if is_better {
             (self.patterns, self.patterns_meter) = (patterns, meter);
@@ -129,7 +136,7 @@ impl Required {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     fn estimate(&mut self, state: &impl MazeState) -> u32 {
         let shares = self.shares_at(state);
         let most = self.patterns.iter().fold(shares, |most, p| most.max(p.estimate(state)));
@@ -181,13 +188,24 @@ impl MazeHeuristic {
         }
     }
 
+    /// Whether it counts the crossings of cuts, and so knows the order that doors force.
+    pub(crate) fn knows_order(&self) -> bool {
+        matches!(&self.key_bound, KeyBound::Required(required)
+            if matches!(required.shares[..], [Share::Cuts(_), ..]))
+    }
+
+    /// Whether it has pattern databases, which hold only for walkers who go in turn.
+    pub(crate) fn has_patterns(&self) -> bool {
+        matches!(&self.key_bound, KeyBound::Required(required) if !required.patterns.is_empty())
+    }
+
     /// The number of times that it was improved while a search may have been using it.
     pub(crate) fn revision(&self) -> u32 {
         self.revision
     }
 
     /// No walk from `state` to the goal has fewer steps. `None` says that there is no such walk.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn estimate(&mut self, state: &impl MazeState) -> Option<u32> {
         let to_exit = self.to_exit.get(state.node(0).index()).copied().unwrap_or(0);
         let keys = match &mut self.key_bound {

@@ -89,7 +89,9 @@ impl<'r> Relaxation<'r> {
     pub(super) fn local_search(&self, price: usize, limits: &Limits) -> Result<Routes, Reason> {
         let mut rng = Rng::with_seed(price as u64);
         let insertions = self.copies.len() * MOST_REMOVED / 2;
-        let steps = 1 + price * INSERTIONS_AN_EXPANSION / insertions.max(1);
+        // A few copies have too few routes to need many steps.
+        let enough = self.copies.len().pow(3) / 16;
+        let steps = 1 + enough.min(price * INSERTIONS_AN_EXPANSION / insertions.max(1));
         let empty = (u64::MAX, vec![Vec::new(); self.starts.len()]);
         let (mut best, mut current, (_, mut routes)) = (empty.clone(), empty.clone(), empty);
         let mut removed: Vec<_> = self.kinds.iter().collect();

@@ -13,7 +13,7 @@ pub(crate) const LANES: usize = 16;
 /// For fewer sources than this, floods are as quick.
 const FEWEST_SOURCES: usize = 4;
 /// By then, floods would have been about as quick for a full vector of sources.
-const MOST_PASSES: usize = 64;
+pub(crate) const MOST_PASSES: usize = 64;
 /// A larger maze would take too much memory.
 const MOST_CELLS: usize = 1 << 22;
 /// The clock is read after about this many cells.
@@ -21,10 +21,11 @@ const CELLS_A_CHECK: usize = 1 << 17;
 /// The most that a lane holds.
 pub(crate) const UNREACHED: i16 = i16::MAX;
 
+/// A direction's bit times this marks the step from that side as special.
+pub(crate) const SPECIAL: u8 = 1 << 4;
+
 /// The distance from each cell to each of up to [`LANES`] sources.
 pub(crate) struct DistanceTransform<'w> {
-    /// For each cell, a bit for each direction that it can be left in.
-    ways: &'w [u8],
     columns: usize,
     /// After this many, it gives up. That wastes at most half as long as the floods then take.
     passes: usize,
@@ -35,29 +36,43 @@ pub(crate) struct DistanceTransform<'w> {
 
 impl<'w> DistanceTransform<'w> {
     /// Whether a transform is likely to beat a flood from each of `sources`.
-    pub(crate) fn suits(maze: &Maze, sources: usize) -> bool {
-        sources >= FEWEST_SOURCES && maze.cell_count() <= MOST_CELLS
+    pub(crate) fn suits(cells: usize, sources: usize) -> bool {
+        sources >= FEWEST_SOURCES && cells <= MOST_CELLS
     }
 
     /// About how many cells a flood visits in the time that the transforms for `sources` take.
-    pub(crate) fn price(maze: &Maze, sources: usize) -> usize {
-        2 * sources.div_ceil(LANES) * maze.cell_count()
+    pub(crate) fn price(cells: usize, sources: usize) -> usize {
+        2 * sources.div_ceil(LANES) * cells
     }
 
     /// A transform that is to measure from a number of `sources`, a vector at a time.
-    pub(crate) fn new(maze: &Maze, ways: &'w [u8], sources: usize, limits: &'w Limits) -> Self {
+    pub(crate) fn new(maze: &Maze, sources: usize, limits: &'w Limits) -> Self {
         let (columns, passes) = (maze.columns() as usize, MOST_PASSES.min(2 * sources));
-        Self { ways, columns, passes, cells: Vec::new(), meter: limits.meter(), limits }
+        Self { columns, passes, cells: Vec::new(), meter: limits.meter(), limits }
     }
 
     /// Measures from the first [`LANES`] of `sources`, each of which is any number of cells.
+    /// `ways` is some rows of the maze, with a bit for each direction that a cell can be left in.
     /// `false` says that the ways wind too much or lead too far, or that a limit was reached.
     #[must_use]
     pub(crate) fn measure(
         &mut self,
+        ways: &[u8],
         sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
     ) -> bool {
-        let Self { ways, columns, passes, ref mut cells, ref mut meter, limits } = *self;
+        self.measure_with(ways, sources, unchanged)
+    }
+
+    /// The same, where `special` changes the distances that a [`SPECIAL`] step brings to a cell.
+    /// It must be monotone.
+    #[must_use]
+    pub(crate) fn measure_with(
+        &mut self,
+        ways: &[u8],
+        sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
+        special: impl Fn(i16x16, Cell, Direction) -> i16x16 + Copy,
+    ) -> bool {
+        let Self { columns, passes, ref mut cells, ref mut meter, limits } = *self;
         cells.clear();
         if meter.reserve(cells, ways.len()).is_err() {
             return false;
@@ -74,8 +89,14 @@ impl<'w> DistanceTransform<'w> {
         // Distances grow a step at a time, so if none is the last that fits, none is too great.
         let is_at_the_brim = |cell: &i16x16| cell.simd_eq(i16x16::splat(UNREACHED - 1)).any();
         let is_small = ways.len() < UNREACHED as usize;
-        settle(cells, ways, columns, passes, limits)
+        settle(cells, ways, columns, passes, limits, special)
             && (is_small || !cells.iter().any(is_at_the_brim))
+    }
+
+    /// The distances of `cell` from all sources.
+    #[inline]
+    pub(crate) fn lanes(&self, cell: Cell) -> i16x16 {
+        self.cells[cell.index()]
     }
 
     /// The distance between the source in `lane` and `cell`, or `None` where there is no way.
@@ -86,6 +107,10 @@ impl<'w> DistanceTransform<'w> {
     }
 }
 
+fn unchanged(distances: i16x16, _: Cell, _: Direction) -> i16x16 {
+    distances
+}
+
 /// Relaxes rows until none changes, and tells whether that happened within `passes` and `limits`.
 fn settle(
     cells: &mut [i16x16],
@@ -93,6 +118,7 @@ fn settle(
     columns: usize,
     passes: usize,
     limits: &Limits,
+    special: impl Fn(i16x16, Cell, Direction) -> i16x16 + Copy,
 ) -> bool {
     let rows = cells.len() / columns;
     // For each row, the last pass that changed it. The first two passes look at every row.
@@ -111,7 +137,8 @@ fn settle(
                 Direction::Up => (turn, turn.saturating_sub(1)),
                 _ => (rows - 1 - turn, (rows - turn).min(rows - 1)),
             };
-            if changed_in[before] + 1 >= pass && relax_row(cells, ways, columns, row, before, from)
+            if changed_in[before] + 1 >= pass
+                && relax_row(cells, ways, columns, row, before, from, special)
             {
                 (changed_in[row], settled) = (changed_in[row].max(pass), false);
             }
@@ -132,22 +159,32 @@ fn relax_row(
     row: usize,
     before: usize,
     from: Direction,
+    special: impl Fn(i16x16, Cell, Direction) -> i16x16,
 ) -> bool {
     const STEPS: [i16x16; 2] =
         [i16x16::from_array([UNREACHED; LANES]), i16x16::from_array([1; LANES])];
-    let step = |there: i16x16, ways: u8, way: Direction| {
-        there.saturating_add(STEPS[usize::from(ways >> way as u8 & 1)])
+    let step = |there: i16x16, column: usize, ways: u8, way: Direction| {
+        let here = there.saturating_add(STEPS[usize::from(ways >> way as u8 & 1)]);
+        let cell = Cell((row * columns + column) as u32);
+        if ways & SPECIAL << way as u8 == 0 { here } else { special(here, cell, way) }
     };
     let ways = &ways[row * columns..][..columns];
     let (mut beside, mut fell) = (i16x16::splat(UNREACHED), i16x16::ZERO);
     for (column, &ways) in ways.iter().enumerate() {
         let (old, across) = (cells[row * columns + column], cells[before * columns + column]);
-        beside = old.min(step(across, ways, from)).min(step(beside, ways, Direction::Left));
+        beside = old.min(step(across, column, ways, from)).min(step(
+            beside,
+            column,
+            ways,
+            Direction::Left,
+        ));
         cells[row * columns + column] = beside;
         fell |= old ^ beside;
     }
-    for (cell, &ways) in cells[row * columns..][..columns].iter_mut().zip(ways).rev() {
-        beside = (*cell).min(step(beside, ways, Direction::Right));
+    for (column, (cell, &ways)) in
+        cells[row * columns..][..columns].iter_mut().zip(ways).enumerate().rev()
+    {
+        beside = (*cell).min(step(beside, column, ways, Direction::Right));
         fell |= *cell ^ beside;
         *cell = beside;
     }

@@ -98,6 +98,31 @@ impl AnyGraph<'_> {
         }
     }
 
+    /// As [`passages`](MazeGraph::passages), with the keys that each takes.
+    #[inline]
+    pub(crate) fn doors_and_passages(
+        self,
+        node: Node,
+        keys: KeySet,
+        mut emit: impl FnMut(Node, u32, KeySet),
+    ) {
+        match self {
+            Self::Cells(graph) => {
+                let ways = graph.maze().neighbours(graph.cell(node));
+                for (to, gate) in ways.filter(|way| keys.opens(way.1)) {
+                    emit(graph.node(to), 1, needs(gate));
+                }
+            }
+            Self::Contracted(graph) => {
+                for (to, passage) in
+                    graph.passages_from(node).filter(|it| keys.contains_all(it.1.needs))
+                {
+                    emit(to, passage.length, passage.needs);
+                }
+            }
+        }
+    }
+
     /// The regions that passages without a door make, and each other passage once, with the keys
     /// that it takes to go there and back.
     pub(super) fn regions_and_doors(
@@ -165,9 +190,9 @@ pub(super) fn run_flood<S>(
 }
 
 /// A graph as seen with keys that never change.
-pub(crate) struct FixedKeys<'t, T> {
-    pub(crate) graph: &'t T,
-    pub(crate) keys: KeySet,
+struct FixedKeys<'t, T> {
+    graph: &'t T,
+    keys: KeySet,
 }
 
 impl<T: MazeGraph> StateSpace for FixedKeys<'_, T> {
@@ -265,15 +290,16 @@ fn distances_by_transform(
     keys: KeySet,
     limits: &Limits,
 ) -> Option<Vec<Vec<u32>>> {
-    let maze = Some(graph.maze()).filter(|maze| DistanceTransform::suits(maze, sources.len()))?;
+    let maze = Some(graph.maze())
+        .filter(|maze| DistanceTransform::suits(maze.cell_count(), sources.len()))?;
     let (gates, mut meter) = (maze.gates().iter(), limits.meter());
     let ways = table(gates.map(|&gates| keys.open_ways(gates)), &mut meter).ok()?;
-    let mut transform = DistanceTransform::new(maze, &ways, sources.len(), limits);
+    let mut transform = DistanceTransform::new(maze, sources.len(), limits);
     let mut distances = Vec::with_capacity(sources.len());
     for sources in sources.chunks(LANES) {
         limits.check().ok()?;
         let cells = sources.iter().map(|nodes| nodes.iter().map(|&node| graph.cell(node)));
-        transform.measure(cells).then_some(())?;
+        transform.measure(&ways, cells).then_some(())?;
         for lane in 0..sources.len() {
             limits.check().ok()?;
             distances.push(
@@ -312,6 +338,6 @@ fn distances_by_rows(
 
 /// The key of a gate that is a door.
 #[inline(always)]
-pub(super) fn needs(gate: Gate) -> KeySet {
+pub(crate) fn needs(gate: Gate) -> KeySet {
     gate.slot().map_or(KeySet::EMPTY, KeySet::from)
 }

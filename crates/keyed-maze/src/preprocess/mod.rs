@@ -11,5 +11,5 @@ pub(crate) mod reachability;
 mod regions;
 mod ways;
 
-pub(crate) use graph::{AnyGraph, CELLS_AN_EXPANSION, FAR, FixedKeys};
-pub(crate) use ways::door_count;
+pub(crate) use graph::{AnyGraph, CELLS_AN_EXPANSION, FAR, needs};
+pub(crate) use ways::{door_count, ways_where};

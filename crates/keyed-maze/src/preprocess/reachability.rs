@@ -4,7 +4,7 @@
 //! order of a walk. That makes it a fixed point over the regions between doors, and a word
 //! carries 64 such questions at once.
 
-use std::{collections::VecDeque, iter::repeat_n, mem::replace};
+use std::{cell::OnceCell, collections::VecDeque, iter::repeat_n, mem::replace};
 
 use search_core::{Limits, Meter, Reason};
 
@@ -56,6 +56,7 @@ pub(crate) struct Solvable {
     /// Whether the walkers can go one after another: there is one, or they can all meet and no
     /// door ever opens.
     pub(crate) can_go_in_turn: bool,
+    mandatory: OnceCell<KeySet>,
 }
 
 impl Solvable {
@@ -74,7 +75,17 @@ impl Solvable {
         let is_keyless = maze.goal() == Goal::Exit && locks.holding([0; _]).goal() != 0;
         let can_go_in_turn = locks.starts.iter().all(|&start| start == locks.starts[0])
             && (locks.starts.len() == 1 || (locks.door_keys & obtainable).is_empty());
-        Ok(Some(Self { locks, obtainable, is_keyless, can_go_in_turn }))
+        Ok(Some(Self { locks, obtainable, is_keyless, can_go_in_turn, mandatory: OnceCell::new() }))
+    }
+
+    /// The kinds that can be had and have a door.
+    pub(crate) fn door_keys(&self) -> KeySet {
+        self.locks.door_keys & self.obtainable
+    }
+
+    /// The kinds without which the goal cannot be reached.
+    pub(crate) fn mandatory(&self) -> KeySet {
+        *self.mandatory.get_or_init(|| KeySet(!self.locks.leaving_each().goal()) & self.obtainable)
     }
 }
 

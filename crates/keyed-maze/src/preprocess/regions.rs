@@ -1,5 +1,7 @@
 //! Connected components, by union-find.
 
+use std::ops::Range;
+
 use search_core::{Meter, Reason};
 
 use super::ways::{bit, cells_where};
@@ -58,6 +60,15 @@ impl Regions {
         let runs = Self::new(runs as usize, links, meter)?;
         of.iter_mut().for_each(|run| *run = runs.of[*run as usize]);
         Ok(Self { of, count: runs.count })
+    }
+
+    /// Each stretch of consecutive nodes in one region, with that region.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let mut end = 0;
+        self.of.chunk_by(u32::eq).map(move |run| {
+            end += run.len();
+            (run[0] as usize, end - run.len()..end)
+        })
     }
 }
 

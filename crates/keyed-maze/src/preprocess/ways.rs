@@ -1,5 +1,7 @@
 //! A maze as one byte for each cell, with a bit for each direction. Passes over these vectorise.
 
+use wide::u8x16;
+
 use crate::{Cell, Direction, Gate, Maze};
 
 /// The bit of a direction.
@@ -11,11 +13,26 @@ pub(crate) fn bit(way: Direction) -> u8 {
 /// For each cell, the directions whose gate passes `test`.
 #[inline(always)]
 pub(crate) fn ways_where(maze: &Maze, test: impl Fn(Gate) -> bool) -> Vec<u8> {
-    let ways = |gates: &[Gate; 4]| {
-        let passed = u32::from_le_bytes(gates.map(|gate| u8::from(test(gate))));
-        (passed | passed >> 7 | passed >> 14 | passed >> 21) as u8
+    // The tests of four cells give sixteen bits, and those of eight are spread over eight bytes.
+    let four = |gates: &[Gate; 16]| {
+        u64::from(
+            u8x16::from_array(gates.map(|gate| u8::from(test(gate)).wrapping_neg())).to_bitmask(),
+        )
     };
-    maze.gates().iter().map(ways).collect()
+    let eight = |gates: &[[Gate; 4]; 8]| {
+        let halves = gates.as_flattened().as_chunks().0;
+        let bits = four(&halves[0]) | four(&halves[1]) << 32;
+        let bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
+        ((bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f).to_le_bytes()
+    };
+    let ((chunks, rest), mut last) = (maze.gates().as_chunks(), [[Gate::WALL; 4]; 8]);
+    last[..rest.len()].copy_from_slice(rest);
+    let mut ways = Vec::with_capacity(chunks.len() + 1);
+    ways.extend(chunks.iter().map(eight));
+    ways.push(eight(&last));
+    let mut ways = ways.into_flattened();
+    ways.truncate(maze.cell_count());
+    ways
 }
 
 /// For each cell, the directions that have no wall, and no door going or coming back.

@@ -37,7 +37,7 @@ impl DominanceTable {
 
     /// Whether an entry dominates the state. If none does, the state is entered.
     #[inline]
-    pub(super) fn is_dominated(&mut self, node: Node, keys: KeySet, g: u32) -> bool {
+    pub(crate) fn is_dominated(&mut self, node: Node, keys: KeySet, g: u32) -> bool {
         self.lookups += 1;
         if self.lookups == self.delay {
             self.allocate();

@@ -20,6 +20,8 @@ pub(crate) struct Reduced {
     /// If they go one after another: whose turn it is. Earlier walkers are put on node 0, so that
     /// states do not differ by where those stopped.
     turn: Option<u8>,
+    /// The number of what they have [borrowed](super::borrowing).
+    pub(super) debts: u32,
 }
 
 impl Reduced {
@@ -36,7 +38,7 @@ impl MazeState for Reduced {
 
     #[inline]
     fn new(nodes: &[Node], keys: KeySet) -> Self {
-        Self { team: Team::new(nodes, keys), under_way: None, turn: None }
+        Self { team: Team::new(nodes, keys), under_way: None, turn: None, debts: 0 }
     }
 
     #[inline]
@@ -57,7 +59,8 @@ impl MazeState for Reduced {
     #[inline]
     fn moved(&self, walker: usize, node: Node, found: KeySet) -> Self {
         let turn = self.turn.map(|_| walker as u8);
-        let mut next = Self { team: self.team.moved(walker, node, found), under_way: None, turn };
+        let mut next =
+            Self { team: self.team.moved(walker, node, found), under_way: None, turn, debts: 0 };
         for done in self.walkers().start..next.walkers().start {
             next.team = next.team.moved(done, Node(0), KeySet::EMPTY);
         }

@@ -63,15 +63,25 @@ impl<'j, 'p> Job<'j, 'p> {
         search: &mut BoxedSearch<S, u32>,
         budget: u64,
     ) -> Attempt {
+        self.advance(graph, search, budget).map(|answer| self.retrace(graph, answer)).transpose()
+    }
+
+    /// The same, with the search's own path.
+    pub(super) fn advance<S: MazeState>(
+        &mut self,
+        graph: AnyGraph,
+        search: &mut BoxedSearch<S, u32>,
+        budget: u64,
+    ) -> Option<solver::Answer<Vec<S>>> {
         let answer = self.plan.within(budget, |plan| plan.resume(search, &graph));
-        answer.map(|answer| self.retrace(graph, answer.expect("no step is negative"))).transpose()
+        answer.map(|answer| answer.expect("no step is negative").map_route(Path::into_states))
     }
 
     /// Turns a search's path into a walk, and its giving up into an error.
     pub(super) fn retrace<S: MazeState>(
         &mut self,
         graph: AnyGraph,
-        answer: solver::Answer<Path<S>>,
+        answer: solver::Answer<Vec<S>>,
     ) -> Result<Answer, Reason> {
         answer.gave_up().map_or(Ok(()), Err)?;
         let found = answer.cost().zip(answer.route.as_ref());
@@ -80,7 +90,7 @@ impl<'j, 'p> Job<'j, 'p> {
     }
 
     /// The walk of `steps` along `path`, if there is memory for it.
-    pub(super) fn walk<S: MazeState>(
+    fn walk<S: MazeState>(
         &mut self,
         graph: AnyGraph,
         steps: u32,

@@ -7,6 +7,7 @@ pub(crate) mod no_detour;
 mod pipeline;
 mod plain;
 mod race;
+pub(crate) mod regression;
 pub(crate) mod stages;
 mod walk;
 

@@ -8,26 +8,25 @@ use search_core::{Query, StateSpace, Unit};
 use super::job::{Attempt, Job};
 use crate::{
     preprocess::AnyGraph,
-    pruning::Reduced,
-    space::{CellGraph, MazeGraph, MazeState, Move, Solo, Walkers},
+    space::{CellGraph, MazeGraph, MazeState, Move, Team, Walkers},
 };
 
 /// What a missing key adds to a state's rank. Distances are cut off below it, so keys come first.
 const A_KEY: u32 = 1 << 25;
 
 /// The steps that lead one nearer to an exit.
-struct Onward<'w, S> {
-    walkers: Walkers<'w, CellGraph<'w>, S>,
+struct Onward<'w> {
+    walkers: Walkers<'w, CellGraph<'w>, Team>,
     to_exit: &'w [u32],
 }
 
-impl<S: MazeState> StateSpace for Onward<'_, S> {
-    type State = S;
+impl StateSpace for Onward<'_> {
+    type State = Team;
     type Move = Move;
     type Cost = Unit;
 
     #[inline(always)]
-    fn successors(&self, state: &S, mut emit: impl FnMut(Move, S, Unit)) {
+    fn successors(&self, state: &Team, mut emit: impl FnMut(Move, Team, Unit)) {
         let here = self.to_exit[state.node(0).index()];
         self.walkers.successors(state, |step, next, Unit| {
             if self.to_exit[step.to.index()] < here {
@@ -45,17 +44,9 @@ pub(crate) fn without_detour(
     budget: u64,
     job: &mut Job,
 ) -> Attempt {
-    let search = if Solo::fits(cells.maze()) { search::<Solo> } else { search::<Reduced> };
-    search(cells, to_exit, budget, job)
-}
-
-fn search<S: MazeState>(cells: &CellGraph, to_exit: &[u32], budget: u64, job: &mut Job) -> Attempt {
-    let space = Onward {
-        walkers: Walkers::<_, S>::new(cells).expect("the state was chosen to fit"),
-        to_exit,
-    };
+    let space = Onward { walkers: Walkers::new(cells).expect("a team fits any maze"), to_exit };
     let (start, all_keys) = (space.walkers.start(), cells.maze().all_keys());
-    let rank = |state: &S| {
+    let rank = |state: &Team| {
         let [whole, left] = [start, *state].map(|state| to_exit[state.node(0).index()]);
         let missing = (all_keys - state.keys()).len() as u32;
         missing * A_KEY + if missing == 0 { left } else { whole - left }.min(A_KEY - 1)

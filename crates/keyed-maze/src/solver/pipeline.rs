@@ -25,6 +25,8 @@ const GRACE: Duration = Duration::from_millis(20);
 /// The price of A* before the first round, and its growth from round to round.
 const FIRST_ROUND: usize = 1 << 16;
 const ROUND_GROWTH: usize = 4;
+/// Cut crossings know the detours that doors force, so the stages of a round seldom beat them.
+const FIRST_ROUND_IN_TUNNELS: usize = 1 << 20;
 
 /// The forms of one maze that searches borrow. Each is made when it is first needed.
 pub(super) struct Graphs<'g> {
@@ -57,6 +59,8 @@ pub(super) struct Pipeline<'g, 'j, 'p> {
     pub(super) heuristic: &'g RefCell<MazeHeuristic>,
     /// The rounds that are over.
     pub(super) round: u32,
+    /// The times that a round has made A* start again.
+    pub(super) restarts: u32,
     /// The expansions that A* had made when this round began.
     pub(super) round_budget: usize,
     /// The limit that last ended a stage, but not the whole run.
@@ -69,7 +73,7 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Answer, Reason> {
     job.resources.charge(2 * maze.cell_count())?;
     let (cells, contraction, solo, team) = Default::default();
     let graphs = &Graphs { maze, cells, contraction, solo, team };
-    let (race, draft, doors, may_have_rooms, solvable, round, round_budget, setback) =
+    let (race, draft, doors, may_have_rooms, solvable, round, restarts, round_budget, setback) =
         Default::default();
     let heuristic = &RefCell::default();
     let mut pipeline = Pipeline {
@@ -83,6 +87,7 @@ pub(super) fn solve(maze: &Maze, job: &mut Job) -> Result<Answer, Reason> {
         solvable,
         heuristic,
         round,
+        restarts,
         round_budget,
         setback,
     };
@@ -148,8 +153,16 @@ impl<'g> Pipeline<'g, '_, '_> {
         if let Some(solvable) = &self.solvable {
             let (builder, heuristic) =
                 (Builder::new(self.graph(), solvable), &mut self.heuristic.borrow_mut());
+            let (revision, had_patterns) = (heuristic.revision(), heuristic.has_patterns());
             build(&builder, heuristic, self.job)?;
-            self.job.plan.raise_lower_bound(builder.at_start(heuristic));
+            let bound = builder.at_start(heuristic);
+            // A search that has got well past the new bound is worth more than a fresh one.
+            let is_a_gain = f64::from(bound) >= 0.9 * self.job.plan.lower_bound::<f64>();
+            let has_new_states =
+                !solvable.can_go_in_turn && had_patterns != heuristic.has_patterns();
+            self.restarts +=
+                u32::from(revision != heuristic.revision() && is_a_gain || has_new_states);
+            self.job.plan.raise_lower_bound(bound);
         }
         Ok(None)
     }
@@ -157,6 +170,8 @@ impl<'g> Pipeline<'g, '_, '_> {
     /// About the price of A* from its start until the next round.
     pub(super) fn round_price(&self) -> usize {
         let key_bound = self.builder().map_or(0, |builder| builder.key_bound_price());
-        FIRST_ROUND.max(4 * key_bound).saturating_mul(ROUND_GROWTH.saturating_pow(self.round))
+        let knows_order = self.heuristic.borrow().knows_order();
+        let first = if knows_order { FIRST_ROUND_IN_TUNNELS } else { FIRST_ROUND };
+        first.max(4 * key_bound).saturating_mul(ROUND_GROWTH.saturating_pow(self.round))
     }
 }

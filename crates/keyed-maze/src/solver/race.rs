@@ -1,7 +1,7 @@
 //! Plain BFS, run beside the default strategy so that the default is never far behind it.
 //!
-//! Before the default strategy does some work, BFS is given two thirds as much time. If BFS needs
-//! time T in all, the maze is therefore solved within about 2.5 T. Time is counted in prices, not
+//! Before the default strategy does some work, BFS is given three fifths as much time. If BFS needs
+//! time T in all, the maze is therefore solved within about 2.7 T. Time is counted in prices, not
 //! by the clock, so that a run can be repeated exactly.
 //!
 //! Mostly BFS has no chance, and its share would be wasted. So it pauses while it is projected to
@@ -28,7 +28,7 @@ const HASHED_SPEED: u64 = 2;
 /// The states of a dense store that the system can zero in the time of one expansion.
 const STATES_AN_EXPANSION: u64 = 512;
 /// A projection can be far too high, so it counts for at most this many times the work done.
-const MOST_PROJECTION: f64 = 16.0;
+const MOST_PROJECTION: f64 = 32.0;
 /// A hashed BFS is dropped after this many expansions, since A* needs the memory.
 const MOST_HASHED_EXPANSIONS: u64 = 1 << 21;
 const SMALLEST_SLICE: u64 = 256;
@@ -58,7 +58,7 @@ impl<'g> Race<'g> {
         // Reading the maze took about as long as a flood.
         let head_start = HEAD_START.max((graphs.maze.cell_count() / CELLS_AN_EXPANSION) as u64);
         let Some(work) = self.work.checked_sub(head_start) else { return Ok(None) };
-        let share = work / 3 * 2;
+        let share = work / 5 * 3;
         self.start(share, graphs, job);
         let share = share.saturating_mul(if self.is_dense() { DENSE_SPEED } else { HASHED_SPEED });
         loop {

@@ -8,12 +8,14 @@ use search_core::Reason;
 
 use super::{
     astar::Mode, follow::follow, job::Attempt, no_detour::without_detour, pipeline::Pipeline,
+    regression::regress,
 };
 use crate::{
     Goal, Maze,
-    heuristics::{Builder, MazeHeuristic},
+    heuristics::{Arrivals, Builder, MazeHeuristic},
     model::Property::{self, MonotoneKeys, Reversible, UnitGrid},
     preprocess::{CELLS_AN_EXPANSION, contraction::Draft, door_count, reachability::Solvable},
+    space::{MazeState, Solo},
 };
 
 /// A* may spend 1/`BUDGET_SHARE` of a preprocessing's price on doing without it.
@@ -22,6 +24,8 @@ const BUDGET_SHARE: usize = 3;
 const MANY_KEYS: usize = 64;
 /// A maze with fewer cells is preprocessed so soon that a near goal is not worth its own search.
 const LARGE_MAZE: usize = 1 << 14;
+/// The most cells for a table of arrivals. In a larger maze it takes too many passes.
+const MOST_ARRIVALS: usize = 1 << 16;
 /// A round's pattern databases may take this many times the price of its A*.
 const PATTERN_SHARE: usize = 2;
 /// The inexact searches of a round are meant to take 1/`BEAM_SHARE` of its budget.
@@ -75,7 +79,7 @@ pub(crate) const STAGES: &[Stage] = &[
     Stage {
         name: "reachability",
         relies_on: &[Reversible, MonotoneKeys],
-        price: |p| flood_price(p) + p.doors,
+        price: |p| flood_price(p) / 2 + p.doors,
         run: |p, _| {
             p.solvable = Solvable::new(p.graph(), &mut p.job.resources)?;
             Ok(p.solvable.is_none().then(|| p.job.plan.no_path()))
@@ -98,10 +102,21 @@ pub(crate) const STAGES: &[Stage] = &[
         name: "rooms",
         relies_on: &[Reversible, MonotoneKeys, UnitGrid],
         applies: |p| p.may_have_rooms,
-        price: |p| 3 * flood_price(p),
+        price: flood_price,
         run: |p, _| {
             p.draft = p.draft.take().map(|draft| draft.with_rooms(&p.job.resources.limits));
             Ok(None)
+        },
+        ..ASTAR
+    },
+    Stage {
+        name: "regression",
+        applies: suits_regression,
+        price: arrivals_price,
+        budget: regression_budget,
+        run: |p, budget| {
+            let Some(solvable) = &p.solvable else { return Ok(None) };
+            regress(p.graphs.cells(), solvable.obtainable, budget as u64, p.job)
         },
         ..ASTAR
     },
@@ -110,10 +125,13 @@ pub(crate) const STAGES: &[Stage] = &[
         name: "astar-cells",
         applies: |p| {
             let least = if needs_keys(p) { key_bound_price(p) / 4 } else { straight_budget(p) };
-            shrinks(p) && contraction_price(p) / BUDGET_SHARE > least
+            shrinks(p) && contraction_price(p) / 2 > least
         },
         price: |p| if needs_keys(p) { key_bound_price(p) } else { flood_price(p) },
-        budget: |p| contraction_price(p) / BUDGET_SHARE,
+        // After a contraction, the key bound would be built again.
+        budget: |p| {
+            contraction_price(p) / 2 + if needs_keys(p) { key_bound_price(p) / 4 } else { 0 }
+        },
         run: |p, budget| {
             p.run(&[EXIT_DISTANCE, Stage { price: |_| 0, ..KEY_BOUND }])?
                 .map_or_else(|| p.astar(budget, Mode::Plain), |answer| Ok(Some(answer)))
@@ -292,6 +310,35 @@ fn needs_keys_to_exit(p: &Pipeline) -> bool {
 /// The expansions in which a way that is about as straight as it looks can be found.
 fn straight_budget(p: &Pipeline) -> usize {
     (4 * (p.maze.rows() + p.maze.columns()) as usize).max(p.maze.cell_count() / 16)
+}
+
+/// Whether doors stand about, and a regression search may save more than its table costs.
+fn suits_regression(p: &Pipeline) -> bool {
+    let is_fit = p.maze.goal() == Goal::Exit && Solo::fits(p.maze) && !is_contracted(p);
+    // Each door counts from both sides. With a door at every turn, the table takes many passes.
+    let has_stray_doors = (4 * p.maze.slot_count()..p.maze.cell_count() / 2).contains(&p.doors);
+    is_fit
+        && has_stray_doors
+        && p.maze.cell_count() <= MOST_ARRIVALS
+        && regression_budget(p) > arrivals_price(p)
+}
+
+/// The preprocessing that it would save. Its bound does not add up the detours to several keys, so
+/// each mandatory kind makes it less likely to succeed.
+fn regression_budget(p: &Pipeline) -> usize {
+    let contraction = if shrinks(p) { contraction_price(p) } else { p.maze.cell_count() };
+    match p.solvable.as_ref().filter(|_| needs_keys(p)) {
+        Some(solvable) => {
+            let key_bound = key_bound_price(p);
+            contraction
+                .min((key_bound + contraction.min(key_bound)) / (1 + solvable.mandatory().len()))
+        }
+        None => contraction,
+    }
+}
+
+fn arrivals_price(p: &Pipeline) -> usize {
+    Arrivals::price(p.maze.cell_count(), p.doors)
 }
 
 fn flood_price(p: &Pipeline) -> usize {

@@ -92,6 +92,31 @@ pub(super) fn random_maze(seed: u64) -> Maze {
     plan.build().unwrap()
 }
 
+/// A few robots on a small floor where most ways are doors, so that they wait for one another.
+pub(super) fn robots_among_doors(seed: u64) -> Maze {
+    let mut rng = Rng::with_seed(seed);
+    let (robots, kinds, columns) = (rng.u32(2..=4), rng.u32(2..=6), rng.u32(3..=6));
+    let rows = (8 - robots) * 3 / columns;
+    let mut builder = MazeBuilder::new(rows, columns).unwrap();
+    for (row, column) in (0..rows * columns).map(|cell| (cell / columns, cell % columns)) {
+        for next in [(row + 1, column), (row, column + 1)] {
+            match rng.u32(..8) {
+                _ if next.0 == rows || next.1 == columns => {}
+                0 => _ = builder.wall((row, column), next).unwrap(),
+                1..5 => _ = builder.door((row, column), next, rng.u32(1..=kinds)).unwrap(),
+                _ => {}
+            }
+        }
+    }
+    for kind in (1..=kinds).cycle().take(rng.u32(kinds..=2 * kinds) as usize) {
+        builder.key((rng.u32(..rows), rng.u32(..columns)), kind).unwrap();
+    }
+    for _ in 0..robots {
+        builder.start((rng.u32(..rows), rng.u32(..columns))).unwrap();
+    }
+    builder.build().unwrap()
+}
+
 /// A copy of a maze of tiles, in which 13 walls are doors that have no key and take the first slots.
 pub(super) fn with_decoys(maze: &Maze) -> Maze {
     let mut plan = MazeBuilder::new(maze.rows(), maze.columns()).unwrap();
@@ -131,6 +156,23 @@ pub(super) fn bypassed_vault() -> Maze {
     }
     rows[23] = ".".repeat(27);
     grid(&Vec::from_iter(rows.iter().map(String::as_str)))
+}
+
+/// A floor that nine long walls fold, with a door in every tenth place of them.
+pub(super) fn folded_floor(seed: u64) -> Maze {
+    let (mut rng, mut builder) = (Rng::with_seed(seed), MazeBuilder::new(50, 50).unwrap());
+    for (fold, column) in (1..10).flat_map(|fold| (0..49).map(move |at| (fold, at + fold % 2))) {
+        let (above, below) = ((5 * fold - 1, column), (5 * fold, column));
+        match rng.u32(1..=100) {
+            kind @ ..=10 => builder.door(above, below, kind).unwrap(),
+            _ => builder.wall(above, below).unwrap(),
+        };
+    }
+    for kind in 1..=10 {
+        builder.key((rng.u32(..50), rng.u32(..50)), kind).unwrap();
+    }
+    builder.start((0, 0)).unwrap().exit((49, 49)).unwrap();
+    builder.build().unwrap()
 }
 
 /// A square floor with a few pillars, on which `copies` of each of `kinds` are to be collected.

@@ -10,7 +10,7 @@ mod strength;
 
 use std::cell::RefCell;
 
-use mazes::{random_maze, with_decoys};
+use mazes::{random_maze, robots_among_doors, with_decoys};
 use oracle::{fewest_steps, replay};
 use proptest::{prelude::*, test_runner::RngSeed};
 use search_core::{
@@ -23,10 +23,10 @@ use crate::{
     generate::{Family, Generator},
     heuristics::Builder,
     preprocess::{AnyGraph, contraction::Draft, reachability::Solvable},
-    pruning::{Beam, DominanceTable, Pruned, Reduced},
+    pruning::{Beam, DominanceTable, Pruned, Reduced, Robots},
     resources::Resources,
-    solver::{DEFAULT, follow::follow, job::Job, no_detour::without_detour},
-    space::{CellGraph, Contraction, MazeGraph, Node, Walkers},
+    solver::{DEFAULT, follow::follow, job::Job, no_detour::without_detour, regression::regress},
+    space::{CellGraph, Contraction, MazeGraph, MazeState, Node, Solo, Walkers},
 };
 
 fn config() -> ProptestConfig {
@@ -96,7 +96,7 @@ fn check_graph(graph: AnyGraph, fewest: Option<u32>, seed: u64) {
         match improvement {
             0 => builder.add_key_bound(heuristic, resources),
             1 if graph.maze().goal() == Goal::Exit => builder.branch_on_keys(heuristic, resources),
-            2 if builder.suits_patterns(heuristic) => {
+            2 if in_turn && builder.suits_patterns(heuristic) => {
                 builder.add_patterns(heuristic, rng.usize(20..2000), resources)
             }
             _ => continue,
@@ -123,7 +123,8 @@ fn check_graph(graph: AnyGraph, fewest: Option<u32>, seed: u64) {
     for width in [None, Some(rng.usize(1..4))] {
         let mut dominance = DominanceTable::new(graph.node_count(), resources.new_meter());
         dominance.delay = 1;
-        let pruned = Pruned { heuristic: shared, dominance, beam: width.map(Beam::new) };
+        let pruned =
+            Pruned { heuristic: shared, dominance: Some(dominance), beam: width.map(Beam::new) };
         let found = query(start).guided_by(pruned).astar().run().unwrap();
         assert_eq!(replay(graph.maze(), &walk(found.path().unwrap())), found.cost());
         assert!(width.is_some() || found.cost() == fewest);
@@ -134,6 +135,26 @@ fn check_graph(graph: AnyGraph, fewest: Option<u32>, seed: u64) {
         for (state, left) in samples.iter().filter(|sample| sample.1.is_some()) {
             assert_eq!(heuristic.estimate(state), *left, "{state:?}");
         }
+    }
+}
+
+/// Robots who go in turn and borrow keys need the fewest steps, with pattern databases or without.
+fn check_borrowing(graph: AnyGraph, fewest: Option<u32>, price: usize) {
+    let resources = &mut Resources::new(Limits::default());
+    let Some(solvable) = Solvable::new(graph, resources).unwrap() else { return };
+    let walkers = Walkers::<_, Reduced>::new(&graph).unwrap();
+    let robots = Robots::new(&walkers, solvable.door_keys());
+    let (builder, mut heuristic) = (Builder::new(graph, &solvable), Default::default());
+    builder.add_key_bound(&mut heuristic, resources).unwrap();
+    if !heuristic.required().is_empty() {
+        builder.add_patterns(&mut heuristic, price, resources).unwrap();
+    }
+    for heuristic in [heuristic, Default::default()] {
+        let query = Query::new(&robots, walkers.start().in_turn()).goal(|s| walkers.is_goal(s));
+        let found = query.guided_by(heuristic).astar().run().unwrap();
+        let path = robots.interleave(found.path().unwrap().to_vec());
+        let walk = Walk::retrace(&graph, &path).unwrap();
+        assert_eq!((found.cost(), replay(graph.maze(), &walk)), (fewest, fewest));
     }
 }
 
@@ -186,6 +207,31 @@ proptest! {
             let least = heuristic.to_exit()[maze.starts()[0].index()];
             prop_assert_eq!(found, fewest_steps(&maze).filter(|&fewest| fewest == least));
         }
+    }
+
+    #[test]
+    fn regression_finds_a_shortest_walk(seed: u64) {
+        let maze = random_maze(seed);
+        let (cells, mut plan) = (CellGraph::new(&maze), Plan::default());
+        let resources = &mut Resources::new(Limits::default());
+        let solvable = Solvable::new(AnyGraph::Cells(&cells), resources).unwrap();
+        if let Some(solvable) = solvable.filter(|_| maze.goal() == Goal::Exit && Solo::fits(&maze)) {
+            let job = &mut Job::new(&mut plan);
+            // The table gives up on the most winding mazes.
+            if let Some(answer) = regress(&cells, solvable.obtainable, u64::MAX, job).unwrap() {
+                let fewest = fewest_steps(&maze);
+                prop_assert_eq!(answer.cost(), fewest);
+                prop_assert_eq!(replay(&maze, &answer.route.unwrap()), fewest);
+            }
+        }
+    }
+
+    #[test]
+    fn borrowing_keys_keeps_the_fewest_steps(seed: u64, price in 20..2000_usize) {
+        let maze = robots_among_doors(seed);
+        let (fewest, limits) = (fewest_steps(&maze), Limits::default());
+        check_borrowing(AnyGraph::Cells(&CellGraph::new(&maze)), fewest, price);
+        check_borrowing(AnyGraph::Contracted(&Contraction::new(&maze, &limits).unwrap()), fewest, price);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use search_core::{Limits, Reason, solver::Plan};
 
 use super::{
-    mazes::{ROBOT_ROOM, bypassed_vault, grid},
+    mazes::{ROBOT_ROOM, bypassed_vault, folded_floor, grid},
     oracle::fewest_steps,
 };
 use crate::{
@@ -127,6 +127,18 @@ fn the_default_strategy_expands_few_states_on_every_family() {
 }
 
 #[test]
+fn regression_crosses_a_folded_floor_in_few_states() {
+    let mut expanded = 0;
+    for maze in (0..4).map(folded_floor) {
+        let answer = Solver::new().solve(&maze);
+        assert_eq!(answer.cost(), fewest_steps(&maze));
+        assert_eq!(answer.stages.last(), Some(&"regression"));
+        expanded += answer.stats.expanded;
+    }
+    assert!(expanded <= 5000, "{expanded}");
+}
+
+#[test]
 fn dominance_keeps_keys_on_the_way_from_multiplying_the_states() {
     // Each of ten keys can be taken or passed at no cost, and the search has no bound to go by.
     let maze = grid(&[
@@ -139,7 +151,7 @@ fn dominance_keeps_keys_on_the_way_from_multiplying_the_states() {
     let all = walkers.query().astar().run().unwrap();
     let mut dominance = DominanceTable::new(maze.cell_count(), Limits::default().meter());
     dominance.delay = 1;
-    let pruned = Pruned { heuristic: &zero, dominance, beam: None };
+    let pruned = Pruned { heuristic: &zero, dominance: Some(dominance), beam: None };
     let spared = walkers.query().guided_by(pruned).astar().run().unwrap();
     assert_eq!(spared.verdict, all.verdict);
     assert!(10 * spared.stats.expanded < all.stats.expanded, "{spared:?} against {all:?}");

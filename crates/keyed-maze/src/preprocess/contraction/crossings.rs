@@ -88,10 +88,9 @@ impl Rooms {
 #[derive(Default)]
 struct Table {
     count: usize,
-    distances: Vec<u32>,
+    distances: Vec<i32>,
     /// Room for [`direct_from`](Self::direct_from) to work in.
-    by_distance: Vec<u64>,
-    direct: Vec<usize>,
+    left: Vec<i32>,
 }
 
 impl Table {
@@ -105,27 +104,27 @@ impl Table {
 
     #[inline]
     fn set(&mut self, a: usize, b: usize, distance: u32) {
-        self.distances[a * self.count + b] = distance;
-        self.distances[b * self.count + a] = distance;
+        self.distances[a * self.count + b] = distance as i32;
+        self.distances[b * self.count + a] = distance as i32;
     }
 
     /// The portals that no shortest way from `a` reaches through another, with their distances.
     fn direct_from(&mut self, a: usize) -> impl Iterator<Item = (usize, u32)> {
-        let Self { count, distances, by_distance, direct } = self;
+        const DONE: i32 = i32::MAX;
+        let Self { count, distances, left } = self;
         let from = |portal: usize| &distances[portal * *count..][..*count];
-        let from_a = from(a);
-        by_distance.clear();
-        // Plain words sort fastest. The first is the portal itself.
-        by_distance.extend(from_a.iter().zip(0..).map(|(&d, b)| u64::from(d) << 32 | b));
-        by_distance.sort_unstable();
-        direct.clear();
-        for b in by_distance[1..].iter().map(|&word| word as u32 as usize) {
-            let from_b = from(b);
-            if !direct.iter().any(|&via| from_a[via] + from_b[via] == from_a[b]) {
-                direct.push(b);
+        left.clear();
+        left.extend_from_slice(from(a));
+        left[a] = DONE;
+        // The nearest portal that is left is direct, and all that lie beyond it are not.
+        std::iter::from_fn(move || {
+            let nearest = left.iter().copied().min().filter(|&nearest| nearest != DONE)?;
+            let b = left.iter().position(|&distance| distance == nearest)?;
+            for (distance, onward) in left.iter_mut().zip(from(b)) {
+                *distance = if nearest + onward == *distance { DONE } else { *distance };
             }
-        }
-        direct.iter().map(|&b| (b, from_a[b]))
+            Some((b, nearest as u32))
+        })
     }
 }
 
@@ -151,17 +150,20 @@ impl Inside<'_> {
             }
             return Ok(count);
         }
-        if !room.suits_transform(maze) {
+        if !room.suits_transform() {
             return Ok(1);
         }
-        let mut transform = DistanceTransform::new(maze, self.inner, count, limits);
+        let mut transform = DistanceTransform::new(maze, count, limits);
+        let (ways, in_band) =
+            (&self.inner[room.band.clone()], |at: Cell| Cell(at.0 - room.band.start as u32));
         for first in (1..count).step_by(LANES) {
             limits.check()?;
-            if !transform.measure(portals[first..].iter().map(|&portal| [portal])) {
+            if !transform.measure(ways, portals[first..].iter().map(|&portal| [in_band(portal)])) {
                 return Ok(first);
             }
             for (lane, a) in (0..LANES).zip(first..count) {
-                let distance = |to| transform.distance(lane, to).expect("a room is connected");
+                let distance =
+                    |to| transform.distance(lane, in_band(to)).expect("a room is connected");
                 (0..a).for_each(|b| table.set(a, b, distance(portals[b])));
             }
         }

@@ -34,7 +34,7 @@ pub(super) struct Corridor {
 
 /// Whether three or four ways meet.
 #[inline(always)]
-fn forks(byte: u8) -> bool {
+pub(super) fn forks(byte: u8) -> bool {
     let without_lowest = |ways: u8| ways & ways.wrapping_sub(1);
     without_lowest(without_lowest(byte & WAYS)) != 0
 }
@@ -80,19 +80,14 @@ impl<'m> Links<'m> {
         self.bytes[cell.index()] |= LANDMARK;
     }
 
-    #[inline(always)]
-    pub(super) fn is_kept(&self, cell: Cell) -> bool {
-        self.bytes[cell.index()] & LANDMARK != 0
+    /// For each cell its ways, and a bit above them if it is kept.
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     #[inline(always)]
     pub(super) fn ways(&self, cell: Cell) -> u8 {
         self.bytes[cell.index()] & WAYS
-    }
-
-    #[inline(always)]
-    pub(super) fn is_fork(&self, cell: Cell) -> bool {
-        forks(self.bytes[cell.index()])
     }
 
     /// The number of cells at which corridors end.
@@ -106,10 +101,10 @@ impl<'m> Links<'m> {
         cells_where(&self.bytes, is_junction)
     }
 
-    /// Takes the forks that `inside` holds of out of [`junctions`](Self::junctions), unless kept.
-    pub(super) fn erase(&mut self, inside: impl Fn(Cell) -> bool) {
-        for (byte, cell) in self.bytes.iter_mut().zip(self.maze.cells()) {
-            *byte = if *byte & LANDMARK == 0 && inside(cell) { 0 } else { *byte };
+    /// Takes the cells with `inner` ways out of [`junctions`](Self::junctions), unless kept.
+    pub(super) fn erase(&mut self, inner: &[u8]) {
+        for (byte, &inner) in self.bytes.iter_mut().zip(inner) {
+            *byte = if (*byte & LANDMARK == 0) & (inner != 0) { 0 } else { *byte };
         }
     }
 
@@ -138,7 +133,8 @@ impl<'m> Links<'m> {
     }
 }
 
+/// Whether corridors end at a cell with this byte.
 #[inline(always)]
-fn is_junction(byte: u8) -> bool {
+pub(super) fn is_junction(byte: u8) -> bool {
     forks(byte) | (byte >= LANDMARK)
 }

@@ -119,7 +119,7 @@ impl<'m> Draft<'m> {
 
     /// About how many cells [`finish`](Self::finish) has to flood.
     pub(crate) fn price(&self) -> usize {
-        self.rooms.as_ref().map_or(0, |rooms| rooms.price(self.links.maze))
+        self.rooms.as_ref().map_or(0, Rooms::price)
     }
 
     /// Builds the graph, and pays for retracing a walk across it if the solver `keeps_walk`.
@@ -181,8 +181,9 @@ impl<'m> Draft<'m> {
                     graph.reserve_exact_edges(more);
                 }
                 let passage = Passage { length, needs: KeySet::EMPTY, first_step: None };
-                graph.add_edge(node(a), node(b), passage);
-                graph.add_edge(node(b), node(a), passage);
+                let (a, b) = (node(a), node(b));
+                graph.add_edge(a, b, passage);
+                graph.add_edge(b, a, passage);
                 Ok(())
             })?;
         }

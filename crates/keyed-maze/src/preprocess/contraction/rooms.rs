@@ -1,16 +1,16 @@
 //! Open stretches of a maze, which are cheaper to cross by known distances than cell by cell.
 
-use std::iter::repeat_n;
+use std::{iter::repeat_n, ops::Range};
 
 use search_core::{Limits, Meter, Reason};
 
-use super::links::Links;
+use super::links::{Links, forks, is_junction};
 use crate::{
     Cell, Direction, Maze,
     preprocess::{
         distance_transform::{DistanceTransform, LANES},
         regions::Regions,
-        ways::{bit, doorless_ways},
+        ways::{bit, cells_where, doorless_ways},
     },
     resources::{charge, table},
 };
@@ -42,6 +42,8 @@ pub(super) struct Room {
     /// In the order of their cells.
     pub(super) portals: Vec<Cell>,
     pub(super) cells: usize,
+    /// The cells of all the rows that it reaches into.
+    pub(super) band: Range<usize>,
     /// Whether it is a rectangle with nothing in it, where distances are Manhattan distances.
     pub(super) is_clear: bool,
 }
@@ -63,7 +65,7 @@ impl Rooms {
         let (maze, mut meter, scratch) = (links.maze, limits.meter(), &mut limits.meter());
         charge(maze.cell_count(), &mut meter)?;
         let (mut inner, columns) = (doorless_ways(maze), maze.columns() as usize);
-        inner.iter_mut().zip(maze.cells()).for_each(|(ways, cell)| *ways &= links.ways(cell));
+        inner.iter_mut().zip(links.bytes()).for_each(|(ways, link)| *ways &= link);
         let regions = if at_doorways {
             charge(maze.cell_count(), scratch)?;
             Regions::of_grid(&wide_ways(&inner, columns), columns, scratch)?
@@ -72,63 +74,49 @@ impl Rooms {
         };
         limits.check()?;
 
-        // Cells that were filled or solid are regions too, so count only those with a fork.
+        if at_doorways {
+            part_regions(&mut inner, &regions.of, columns);
+        }
+        for (ways, &link) in inner.iter_mut().zip(links.bytes()) {
+            // A kept cell's byte has a bit more than its ways.
+            *ways |= if (*ways != 0) & (*ways != link) { PORTAL } else { 0 };
+        }
+
+        // Cells that were filled or solid are regions too, so count only those with a way inside.
         let mut numbers = table(repeat_n(u32::MAX, regions.count), scratch)?;
         let mut censuses = Vec::new();
-        for cell in maze.cells().filter(|&cell| links.is_fork(cell)) {
-            let number = &mut numbers[regions.of[cell.index()] as usize];
-            if *number == u32::MAX && inner[cell.index()] != 0 {
-                *number = censuses.len() as u32;
+        for (region, run) in regions.runs().filter(|(_, run)| inner[run.start] != 0) {
+            if numbers[region] == u32::MAX {
+                numbers[region] = censuses.len() as u32;
                 scratch.reserve(&mut censuses, 1)?;
-                censuses.push(Census { first: u32::MAX, ..Census::default() });
+                censuses.push(Census { first: run.start as u32, ..Census::default() });
             }
-        }
-        let number = |cell: Cell| numbers[regions.of[cell.index()] as usize] as usize;
-        limits.check()?;
-        let mut portals = Vec::new();
-        for (cell, ways) in maze.cells().zip(&mut inner) {
-            let Some(census) = censuses.get_mut(number(cell)) else { continue };
-            if at_doorways {
-                let region = Some(&regions.of[cell.index()]);
-                *ways &= Direction::ALL.iter().fold(0, |same, &way| {
-                    same | u8::from(regions.of.get(maze.step(cell, way).index()) == region)
-                        << way as u8
-                });
-            }
-            census.cells += 1;
-            census.forks += u32::from(links.is_fork(cell));
-            census.inner_ways += u32::from(*ways & 1) + u32::from(*ways >> 2 & 1);
-            (census.first, census.last) = (census.first.min(cell.0), cell.0);
-            if *ways != links.ways(cell) || links.is_kept(cell) {
-                census.portals += 1;
-                *ways |= PORTAL;
-                scratch.reserve(&mut portals, 1)?;
-                portals.push(cell);
-            }
+            censuses[numbers[region] as usize].add(run, &inner, links);
         }
 
         limits.check()?;
         let mut rooms = table(censuses.iter().map(|census| census.room(maze)), scratch)?;
-        for portal in portals {
-            rooms[number(portal)].iter_mut().for_each(|room| room.portals.push(portal));
-        }
-        let mut outside = 0;
-        for (cell, ways) in maze.cells().zip(&mut inner) {
-            if rooms.get(number(cell)).is_none_or(Option::is_none) {
-                *ways = 0;
-                outside += usize::from(links.is_fork(cell) | links.is_kept(cell));
+        for (region, run) in regions.runs() {
+            if rooms.get(numbers[region] as usize).is_none_or(Option::is_none) {
+                inner[run].fill(0);
             }
         }
+        for portal in cells_where(&inner, |ways| ways >= PORTAL) {
+            let room = &mut rooms[numbers[regions.of[portal.index()] as usize] as usize];
+            room.iter_mut().for_each(|room| room.portals.push(portal));
+        }
+        let is_outside = |(&ways, &link)| u32::from((ways == 0) & is_junction(link));
+        let outside = inner.iter().zip(links.bytes()).map(is_outside).sum::<u32>() as usize;
         Ok(Self { inner, rooms: rooms.into_iter().flatten().collect(), outside, _meter: meter })
     }
 
     /// About how many cells a flood visits in the time that it takes to find all crossings.
-    pub(super) fn price(&self, maze: &Maze) -> usize {
+    pub(super) fn price(&self) -> usize {
         let price = |room: &Room| {
             let count = room.portals.len();
             let measuring = match room.is_clear {
                 true => 0,
-                false if room.suits_transform(maze) => DistanceTransform::price(maze, count),
+                false if room.suits_transform() => DistanceTransform::price(room.band.len(), count),
                 false => count * (room.cells + CELLS_A_FLOOD),
             };
             measuring + 2 * count * count
@@ -149,21 +137,30 @@ impl Rooms {
     /// Leaves of each room only its portals.
     pub(super) fn hollow_out(&self, links: &mut Links) {
         self.rooms.iter().flat_map(|room| &room.portals).for_each(|&portal| links.keep(portal));
-        links.erase(|cell| self.inner[cell.index()] != 0);
+        links.erase(&self.inner);
     }
 }
 
 impl Room {
-    /// A transform passes over the whole maze, so it pays only for a room that is much of it.
-    pub(super) fn suits_transform(&self, maze: &Maze) -> bool {
-        DistanceTransform::suits(
-            maze,
-            self.portals.len().min(LANES) * self.cells / maze.cell_count(),
-        )
+    /// A transform passes over whole rows, so it pays only for a room that is much of its band.
+    pub(super) fn suits_transform(&self) -> bool {
+        let band = self.band.len();
+        DistanceTransform::suits(band, self.portals.len().min(LANES) * self.cells / band)
     }
 }
 
 impl Census {
+    /// Counts in a `run` of cells, which comes after all that it has.
+    fn add(&mut self, run: Range<usize>, inner: &[u8], links: &Links) {
+        self.cells += run.len() as u32;
+        self.last = run.end as u32 - 1;
+        for (&ways, &link) in inner[run.clone()].iter().zip(&links.bytes()[run]) {
+            self.forks += u32::from(forks(link));
+            self.inner_ways += u32::from((ways & 1) + (ways >> 2 & 1));
+            self.portals += u32::from(ways >= PORTAL);
+        }
+    }
+
     fn room(&self, maze: &Maze) -> Option<Room> {
         let (portals, cells) = (self.portals as usize, self.cells as usize);
         if portals > MOST_PORTALS || portals * FORKS_A_PORTAL > self.forks as usize {
@@ -175,7 +172,20 @@ impl Census {
             (last.row + 1 - first.row, (last.column + 1).saturating_sub(first.column));
         let is_clear =
             self.cells == height * width && self.inner_ways == 2 * self.cells - height - width;
-        Some(Room { portals: Vec::with_capacity(portals), cells, is_clear })
+        let band =
+            (first.row * maze.columns()) as usize..((last.row + 1) * maze.columns()) as usize;
+        Some(Room { portals: Vec::with_capacity(portals), cells, band, is_clear })
+    }
+}
+
+/// Takes the ways between different `regions` out of `ways`.
+fn part_regions(ways: &mut [u8], regions: &[u32], columns: usize) {
+    for (by, back) in [(1, Direction::Left), (columns, Direction::Up)] {
+        for (first, way) in [(0, back.opposite()), (by, back)] {
+            for (ways, (a, b)) in ways[first..].iter_mut().zip(regions.iter().zip(&regions[by..])) {
+                *ways &= !(u8::from(a != b) * bit(way));
+            }
+        }
     }
 }
 
