@@ -79,8 +79,8 @@ impl<C, R: Send> Batch<'_, C, R> {
         let mut printer = lock(&self.printer);
         let was_full = is_full(&mut printer);
         let Printer { next, early } = &mut *printer;
-        early.insert(place, result);
-        while let Some(result) = early.remove(next) {
+        let mut due = if place == *next { Some(result) } else { early.insert(place, result) };
+        while let Some(result) = due.take().or_else(|| early.remove(next)) {
             *next += 1;
             (self.print)(result);
         }

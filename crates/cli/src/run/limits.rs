@@ -54,12 +54,12 @@ impl Allowance {
         lacked_memory: impl Fn(&R) -> bool,
     ) -> R {
         let shared = self.room.read();
-        let (started, result) = (Instant::now(), solve(self.start()));
+        let (started, result) = (self.args.timeout.map(|_| Instant::now()), solve(self.start()));
         drop(shared);
         if !lacked_memory(&result) || self.limits.iter().count() == 1 {
             return result;
         }
-        let spent = started.elapsed();
+        let spent = started.map_or(Duration::ZERO, |started| started.elapsed());
         drop(result);
         let _alone = self.room.write();
         solve(self.resume(spent))
