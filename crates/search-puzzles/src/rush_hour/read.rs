@@ -36,25 +36,27 @@ pub enum FormatError {
 
 /// Reads boards, each on one line or as six rows, up to the first error.
 ///
-/// Titles, numbers and punctuation round a board are skipped, and `#` starts a comment.
+/// Titles, numbers and punctuation round a board are skipped, and `#` or `//` starts a comment.
 pub fn read(source: impl Read) -> impl Iterator<Item = Result<RushHour, ReadError<FormatError>>> {
     let (mut lines, mut cells) = (Lines::new(source), Vec::new());
     cases(FormatError::Empty, move || {
         cells.clear();
         while let Some(line) = lines.next_line()? {
             let (text, before) = (String::from_utf8_lossy(line.text), cells.len());
-            let text = text.split('#').next().unwrap_or_default();
+            let text = text.split('#').flat_map(|text| text.split("//")).next().unwrap_or_default();
             if is_title(text) {
                 continue;
             }
             append_cells(text, &mut cells).map_err(|(part, cause)| line.fault_in(part, cause))?;
             let added = cells.len() - before;
-            // Dashes are empty cells only on a board that has no other sign for those.
-            if cells.iter().any(|cell| b".o".contains(cell)) && cells.starts_with(RULE) {
-                cells.drain(..RULE.len());
+            while starts_with_title(&cells) {
+                cells.drain(..SIDE);
             }
             if cells.len() >= CELLS || ![0, SIDE].contains(&added) {
-                return board(&cells).map(Some).map_err(|cause| line.fault(cause));
+                return board(&cells).map(Some).map_err(|cause| match cause {
+                    FormatError::Size(_) => line.fault(cause).help("write each empty cell as ."),
+                    _ => line.fault(cause),
+                });
             }
         }
         match cells.len() {
@@ -76,20 +78,42 @@ impl FromStr for RushHour {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let parts = text.split(|c| ",;:|\"'`[](){}".contains(c));
+    let parts = text.split(|c| ",;:|/\"'`[](){}".contains(c));
     parts.flat_map(|part| puzzle_io::words(part.as_bytes())).flat_map(str::from_utf8)
 }
 
-/// Whether `word` is prose: no board in capitals has its letters, nor one in lower case its shape.
+/// Whether `word` is prose, as `Easy`, `EASY` and `L1` are, or a size.
 fn is_name(word: &str) -> bool {
     let is_foreign = |c: &char| c.is_alphabetic() && !c.is_ascii_uppercase() && !"ox".contains(*c);
-    word.len() < CELLS / 2 && !word.contains("..") && word.chars().filter(is_foreign).count() >= 2
+    let is_lower = !word.contains("..") && word.chars().filter(is_foreign).count() >= 2;
+    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_upper = stem.bytes().all(|byte| byte.is_ascii_uppercase())
+        && match word.len() - stem.len() {
+            0 => stem.len() != SIDE && stem.as_bytes().chunk_by(u8::eq).count() >= 4,
+            digits => digits <= 2 && !stem.is_empty(),
+        };
+    word.len() < CELLS / 2 && (is_lower || is_upper || word == "6x6")
 }
 
-/// Whether a line is a frame's edge, or prose that has no board beside it.
+/// Whether the first row of `cells` is a rule or a word such as `EXPERT`, as the rest shows.
+fn starts_with_title(cells: &[u8]) -> bool {
+    let Some((first, rest)) = cells.split_at_checked(SIDE) else { return false };
+    // Dashes are empty cells only on a board that has no other sign for those.
+    let is_rule = first == RULE && rest.iter().any(|cell| b".o".contains(cell));
+    let is_no_vehicle = |&(cell, below): &(&u8, &u8)| {
+        cell != below && !first.windows(2).any(|pair| pair == [*cell; 2])
+    };
+    is_rule
+        || first.iter().all(u8::is_ascii_uppercase)
+            && first.iter().zip(rest).filter(is_no_vehicle).count() >= 3
+}
+
+/// Whether a line is a rule, a frame's edge, or prose that has no board beside it.
 fn is_title(text: &str) -> bool {
     let has_board = words(text).any(|word| word.len() >= CELLS / 2) || words(text).count() >= CELLS;
-    text.trim_start().starts_with("+-") || words(text).any(is_name) && !has_board
+    let bare = text.trim();
+    let is_rule = bare.chars().all(|c| "-=*".contains(c)) && bare.as_bytes() != RULE;
+    is_rule || bare.starts_with("+-") || words(text).any(is_name) && !has_board
 }
 
 /// Appends the cells of `text`, or gives the part of it that is none.
@@ -99,7 +123,10 @@ fn append_cells<'t>(text: &'t str, cells: &mut Vec<u8>) -> Result<(), (&'t str, 
             && word.len() < CELLS
             && word.parse::<f64>().is_ok()
     };
-    for word in words(text).filter(|word| !is_number(word) && !is_name(word)) {
+    let has_board = words(text).any(|word| word.len() == CELLS);
+    let is_label =
+        |word: &str| has_board && word.len() < CELLS / 2 || is_number(word) || is_name(word);
+    for word in words(text).filter(|word| !is_label(word)) {
         for (at, symbol) in word.char_indices() {
             match symbol {
                 'A'..='Z' | 'x' | 'o' | '.' | '_' | '-' => cells.push(symbol as u8),

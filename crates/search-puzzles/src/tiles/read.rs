@@ -131,7 +131,10 @@ impl<R: Read> Reader<R> {
             }
             headers.push(row);
         };
-        let rows = self.gather(first)?;
+        let mut rows = self.indexed_rows(&first)?;
+        if rows.is_empty() {
+            rows = self.gather(first)?;
+        }
         let board = match &rows[..] {
             [row] => self.on_one_line(row, &headers)?,
             rows => in_rows(rows)?,
@@ -196,6 +199,24 @@ impl<R: Read> Reader<R> {
         let is_joined = self.rows.peek(rows - 1)?.is_some_and(|last| !last.after_break);
         let goes_on = |next: &Row| !next.after_break && next.len() == 2 && next.numbers != sides;
         Ok(is_joined && !self.rows.peek(rows)?.is_some_and(goes_on))
+    }
+
+    /// The rows of a table as pandas writes it, without their index, if `names` numbers its columns.
+    fn indexed_rows(&mut self, names: &Row) -> Result<Vec<Row>> {
+        let is_ruler = names.len() <= 5 && names.numbers.iter().copied().eq(0..names.len() as u32);
+        let mut rows = Vec::new();
+        while is_ruler
+            && rows.len() < MAX_CELLS
+            && let Some(next) = self.rows.adjacent()?
+            && next.numbers[0] as usize == rows.len()
+            && next.len() + usize::from(next.gap.is_some()) > names.len()
+            && let Some(mut row) = self.rows.next()?
+        {
+            row.numbers.remove(0);
+            row.gap = row.gap.and_then(|gap| gap.checked_sub(1));
+            rows.push(row);
+        }
+        Ok(rows)
     }
 
     /// The rows of the board that starts with `first`.

@@ -97,6 +97,7 @@ impl<R: Read> Rows<R> {
         let is_matrix = is_nested && groups.len() == 1 && body.matches(']').count() > 1;
         let is_lone = matches!(&groups[..], [group] if group.numbers.len() == 1);
         let gap = if groups.len() == 1 && !is_lone { gap(body) } else { None };
+        let named_sides = sides(text);
         for Group { numbers, run_together, ends_array } in groups {
             match self.ahead.back_mut() {
                 Some(row) if was_open && is_lone => row.numbers.extend(numbers),
@@ -105,7 +106,7 @@ impl<R: Read> Rows<R> {
                     gap,
                     run_together,
                     is_matrix,
-                    titled: sides(text).or(self.titled.take()),
+                    titled: named_sides.or(self.titled.take()),
                     after_break: self.after_break,
                     line: Arc::clone(&kept),
                 }),
@@ -127,7 +128,12 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn number(word: &str) -> Option<u32> {
     let is_blank = || BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(word));
-    word.parse().ok().or_else(|| is_blank().then_some(0))
+    // Numeric libraries write 1 as 1.0 or 1.0e+00.
+    let decimal = || {
+        let value: f64 = word.parse().ok().filter(|_| word.ends_with(['0', '1']))?;
+        Some(value as u8).filter(|&whole| f64::from(whole) == value).map(u32::from)
+    };
+    word.parse().ok().or_else(decimal).or_else(|| is_blank().then_some(0))
 }
 
 fn numbers_in(text: &str) -> usize {
@@ -169,9 +175,16 @@ fn refuse_other_meanings(line: Line, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// Drops the likes of `Case 1:`, `board =`, `1.` and `1)` from the start.
+/// Drops the likes of `Case 1:`, `int b[3][3] =`, `array(`, `1.` and `1)` from the start.
 fn without_labels(mut text: &str) -> &str {
-    while let Some((_, rest)) = text.split_once([':', '=']).filter(|(l, _)| numbers_in(l) <= 2) {
+    let is_label = |(label, _): &(&str, _)| words(label).flat_map(str::parse::<u32>).count() <= 2;
+    while let Some((_, rest)) = text.split_once([':', '=']).filter(is_label) {
+        text = rest;
+    }
+    if let Some((name, rest)) = text.split_once('(')
+        && rest.starts_with('[')
+        && numbers_in(name) == 0
+    {
         text = rest;
     }
     match text.trim_start().split_once(['.', ')']) {
@@ -238,7 +251,7 @@ struct Group {
 /// the whole.
 fn groups(line: Line, body: &str) -> Result<Vec<Group>> {
     let all_digits = words(body).all(|word| digits(word).is_some());
-    let is_short = words(body).nth(3).is_none();
+    let (is_short, is_nested) = (words(body).nth(3).is_none(), body.contains("]]"));
     let (mut groups, mut count) = (Vec::<Group>::new(), 0);
     'line: for part in body.split(ROW_ENDS) {
         let mut numbers = Vec::new();
@@ -262,7 +275,7 @@ fn groups(line: Line, body: &str) -> Result<Vec<Group>> {
             }
         }
         count += numbers.len();
-        let ends_array = part.trim().is_empty() && body.contains("]]");
+        let ends_array = part.trim().is_empty() && is_nested;
         match groups.last_mut() {
             Some(last) if numbers.is_empty() => last.ends_array |= ends_array,
             _ => groups.push(Group { numbers, run_together: false, ends_array: false }),
@@ -271,7 +284,7 @@ fn groups(line: Line, body: &str) -> Result<Vec<Group>> {
     groups.retain(|group| !group.numbers.is_empty());
     let is_row = |group: &Group| group.numbers.len() == groups[0].numbers.len();
     let is_column = groups.first().is_some_and(|group| group.numbers.len() == 1);
-    if groups.len() > 1 && (is_column || !groups.iter().all(is_row) && !body.contains("]]")) {
+    if groups.len() > 1 && (is_column || !groups.iter().all(is_row) && !is_nested) {
         let numbers = groups.into_iter().flat_map(|group| group.numbers).collect();
         return Ok(vec![Group { numbers, run_together: false, ends_array: false }]);
     }
