@@ -30,7 +30,11 @@ fn all(mazes: impl Iterator<Item = Result<Maze, ReadError>>) -> Reading {
 
 fn same_however_it_arrives(whole: Reading, trickled: Reading) -> Reading {
     let gist = |reading: &Reading| reading.clone().map_err(|error| (error.line, error.cause));
-    assert_eq!(gist(&whole), gist(&trickled));
+    match gist(&whole) {
+        // A reader that does not wait for the second part finds fault with one part alone.
+        Err((_, Cause::BlankLineInside)) => assert!(trickled.is_err()),
+        whole => assert_eq!(whole, gist(&trickled)),
+    }
     whole
 }
 
@@ -114,6 +118,12 @@ fn sixty_four_kinds_of_door_are_the_limit() {
     assert_eq!(corridor(64).unwrap()[0].slot_count(), 64);
     let error = corridor(65).unwrap_err();
     assert_eq!((error.line, error.cause), (67, BuildError::TooManyDoorKinds.into()));
+}
+
+#[test]
+fn an_endless_number_is_refused() {
+    let error = all(EdgesReader::new(io::repeat(b'1'))).unwrap_err();
+    assert!(matches!(error.cause, Cause::NotANumber { .. }), "{error}");
 }
 
 #[test]

@@ -121,6 +121,9 @@ fn text_and_numbers_part_mazes() {
             "2\n2 3\n@.a\n...\n2 3\n@b.\n...",
             "2\n\n@.a\n...\n\n@b.\n...",
             "2\n2\n@.a\n...\n2\n@b.\n...",
+            "@.a\n...\n---\n@b.\n...",
+            "One\n===\n@.a\n...\n*****\nTwo\n===\n@b.\n...\n___",
+            "{\"grid\":[\"@.a\",\"...\"],\"steps\":2}\n{\"id\":2,\"grid\":[\"@b.\",\"...\"]}",
         ],
     );
     read_as(
@@ -148,12 +151,15 @@ fn rows_of_letters_and_of_pillars_stay_rows() {
         "xyz @.. XYZ ..^",
         "Bad @b. .AD ...",
         "aBd @.^",
+        "XXX @.^",
+        "aaa a@a aaa",
     ] {
         read_as(clean, "", &[&clean.replace(' ', "\n")]);
     }
     read_as("#.#.#.# @.....^ #.#.#.#", "floor=space", &["# # # #\n@     ^\n# # # #"]);
     read_as("#.#.# .@.^. #.#.#", "floor=space", &["# # #\n @ ^\n# # #"]);
     read_as("##### #.#.# #@.^# #####", "floor=space", &["#####\n# # #\n#@ ^#\n#####"]);
+    read_as("@X^ ...", "start=S,exit=E", &["SXE\n..."]);
     read_as("@.#.^ ..#..", "floor=comma", &["@,#,^\n,,#,,"]);
 }
 
@@ -217,6 +223,54 @@ fn separators_part_cells() {
 }
 
 #[test]
+fn rows_are_read_from_the_source_of_a_program() {
+    read_as(
+        "@#^ ...",
+        "",
+        &[
+            "\"@#^\"\n\"...\"",
+            "  '@#^',\n  '...',",
+            "String maze =\n\"@#^\\n\" +\n\"...\\n\";",
+            r#"{"@#^", "..."}"#,
+            "String[] grid = {\n  \"@#^\", // top\n  \"...\"\n};",
+            "char grid[2][3] =\n{\n  {'@','#','^'},\n  {'.','.','.'}\n};",
+            "char g[2][3] = {{'@','#','^'},\n{'.','.','.'}};",
+            r#"grid := []string{"@#^", "..."}"#,
+            r#"let grid = vec!["@#^", "..."];"#,
+            r#"{"size":[2,3],"grid":["@#^","..."]}"#,
+            "{\n \"name\": \"Crypt\",\n \"grid\": [\n  \"@#^\",\n  \"...\"\n ],\n \"steps\": 4\n}",
+        ],
+    );
+    read_as(
+        "@#^ ...",
+        "wall=1,floor=0,start=2,exit=3",
+        &["int m[2][3] = {\n{2, 1, 3},\n{0, 0, 0}};"],
+    );
+}
+
+#[test]
+fn tabs_after_a_single_column_are_stray() {
+    read_as("@ # ^", "", &["@\t\n#\t\n^\t"]);
+}
+
+#[test]
+fn half_a_maze_gets_no_answer() {
+    let is_cut =
+        |first: Option<_>| matches!(all(first.into_iter()), Err((_, Cause::BlankLineInside)));
+    assert!(is_cut(reader("", "@#^\n\n...").next()));
+
+    let matrices = |text: &'static str| {
+        let mut options = GridOptions::default();
+        options.legend = "wall=1,floor=0".parse().unwrap();
+        (options.start, options.exit) = (Some((0, 0).into()), Some((0, 2).into()));
+        GridReader::new(text.as_bytes(), options)
+    };
+    assert!(is_cut(matrices("010\n\n000").next()));
+    assert!(is_cut(matrices("0,1,0\n0,1,0\n\n0,0,0").next()));
+    assert_eq!(all(matrices("010\n000\n\n000\n011")).unwrap().len(), 2);
+}
+
+#[test]
 fn what_could_be_two_things_is_refused() {
     let unknown = |symbol, column| Cause::UnknownSymbol { symbol, column };
     for (legend, text, line, cause) in [
@@ -238,7 +292,20 @@ fn what_could_be_two_things_is_refused() {
         ("", "@,\n#,\n^,", 1, Cause::MarginOrFloor),
         ("", "3\n1 2\n@a\n1 2\n@a", 1, Cause::CaseCount),
         ("start=S", "#S.a.E#", 1, Cause::DoorOrExit),
-        ("start=S,exit=E", "S.x.E\n..x..", 1, Cause::KeysOrWalls),
+        ("start=S,exit=E", "S.x.E\n..x..", 1, Cause::KeysOrWalls('x')),
+        ("", "wwwww\nw@w^w\nw...w\nwwwww", 1, Cause::KeysOrWalls('w')),
+        ("", "o@ooo\no...o\nooo^o", 1, Cause::KeysOrWalls('o')),
+        ("", "@.^\n---\n...", 3, Cause::BlankLineInside),
+        ("", "grid = (\"...\",\n\"@#^\",\n)", 1, Cause::TextOrRow),
+        ("", "_____\n@###^", 1, unknown('_', 1)),
+        ("", "@#^\n---", 2, unknown('-', 1)),
+        ("", "@#^\n…", 2, unknown('…', 1)),
+        (
+            "",
+            r#"[{"grid":["@a"]},{"grid":["@b"]}]"#,
+            1,
+            Cause::BadJson { expected: "nothing after the closing bracket" },
+        ),
         (
             "",
             "['@','a']\n['@','b']",

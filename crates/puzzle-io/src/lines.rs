@@ -102,6 +102,11 @@ impl<R: Read> Lines<R> {
         Line { number: self.number.max(1), text: &self.window.bytes()[self.current.clone()] }
     }
 
+    /// Whether more than blanks has already arrived, so that its sender awaits no answer yet.
+    pub fn has_more_at_hand(&self) -> bool {
+        !self.window.unread().trim_ascii_start().is_empty()
+    }
+
     /// Has the line that was just moved to come again as the next one.
     pub fn unread(&mut self) {
         self.repeat = true;

@@ -47,7 +47,7 @@ impl<R: Read> Window<R> {
     /// Drops the first `done` of the bytes that are read, and reads more, once. False at the end.
     ///
     /// # Errors
-    /// If the input fails.
+    /// If the input fails, or memory runs out.
     pub fn refill(&mut self, done: usize) -> io::Result<bool> {
         if done > 0 {
             self.buffer.copy_within(done..self.filled, 0);
@@ -55,7 +55,9 @@ impl<R: Read> Window<R> {
             self.at -= done;
         }
         if self.filled == self.buffer.len() {
-            self.buffer.resize(FIRST_SIZE.max(2 * self.filled), 0);
+            let more = FIRST_SIZE.max(self.filled);
+            self.buffer.try_reserve_exact(more)?;
+            self.buffer.resize(self.filled + more, 0);
         }
         while !self.ended {
             match self.input.read(&mut self.buffer[self.filled..]) {

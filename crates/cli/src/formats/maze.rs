@@ -131,7 +131,18 @@ fn cases(mazes: impl Iterator<Item = Result<Maze, ReadError>> + Send + 'static) 
 fn with_help(error: ReadError) -> ReadError {
     let ReadError::Parse(fault) = &error else { return error };
     let has_commas = fault.text().contains([',', ';']);
+    let is_matrix = fault.excerpt.contains(['0', '1'])
+        && fault.excerpt.chars().all(|c| c.is_ascii_digit() || " \t,;[]{}-".contains(c));
     let help = match fault.cause {
+        Cause::NoCase
+        | Cause::UnknownSymbol { .. }
+        | Cause::UnknownCell { .. }
+        | Cause::WrongColumns { .. }
+        | Cause::Maze(BuildError::Empty)
+            if is_matrix =>
+        {
+            "a matrix takes a legend that says what each number is, as in --legend wall=1,floor=0"
+        }
         Cause::NotANumber { .. } if has_commas => {
             "in the format edges, numbers are separated by spaces; \
              a matrix of cells takes a legend, as in --legend wall=1,floor=0"
@@ -162,15 +173,12 @@ fn with_help(error: ReadError) -> ReadError {
         Cause::MarginOrFloor => {
             "write the floor as ., or put a size line, ROWS COLS, above the maze"
         }
-        Cause::Maze(BuildError::Empty) => {
-            "a matrix of cells takes a legend, as in --legend wall=1,floor=0"
-        }
         Cause::CaseCount => "correct it, or take the line out: cases need no count",
         Cause::DoorOrExit => {
             "if E is the exit, add --legend exit=E; if it is a door, add --goal keys"
         }
-        Cause::KeysOrWalls => {
-            "if x is a wall, add --legend wall=x; if it is a key, give the --goal"
+        Cause::KeysOrWalls(key) => {
+            &format!("if {key} is a wall, add --legend wall={key}; if it is a key, give the --goal")
         }
         _ => return error,
     };

@@ -69,6 +69,10 @@ fn the_wrong_format_gets_a_hint() {
     run("", "version 1\n0 a.map 2 2 0 0 1 1 1.41\n").gives(2, "").says("--format movingai");
     run("", "1 2 3 0 4 6 7 5 8\n").gives(2, "").says("--format tiles");
     run("", "#@ a#\n").gives(2, "").says("--legend floor=space");
+    run("", "www\nw@w\nw^w\nwww").gives(2, "").says("--legend wall=w");
+    for matrix in ["010\n000", "0 1 0\n0 0 0", "0 0 0\n1 1 1", "[[0,1,0],[0,0,0]]"] {
+        run("--start 1,1 --exit 1,3", matrix).gives(2, "").says("--legend wall=1,floor=0");
+    }
 }
 
 #[test]

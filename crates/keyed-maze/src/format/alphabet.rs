@@ -37,7 +37,7 @@ impl Alphabet {
             &[byte] => self.byte(byte),
             _ => self.legend.meaning(&puzzle_io::canonical(cell)).or_else(|| {
                 // Numeric libraries write 1 as 1.0 or 1.00e+00.
-                let number: f64 = cell.parse().ok().filter(|_| cell.contains('.'))?;
+                let number: f64 = cell.parse().ok().filter(|_| cell.contains(['.', 'e', 'E']))?;
                 self.legend.meaning(&number.to_string())
             }),
         }

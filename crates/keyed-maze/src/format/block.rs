@@ -62,6 +62,12 @@ impl Block {
         (self.taken, self.separator, self.size, self.listed) = (0, None, None, false);
     }
 
+    /// Makes room for a line of so many `bytes`, so that too large an input is an error.
+    #[inline]
+    pub(super) fn reserve(&mut self, bytes: usize) -> std::io::Result<()> {
+        Ok(self.text.try_reserve(bytes).and(self.entries.try_reserve(1))?)
+    }
+
     #[inline]
     pub(super) fn push(&mut self, line: Line<'_>, kind: Kind) {
         if self.entries.is_empty() {

@@ -11,6 +11,9 @@ use super::error::{Cause, ReadError};
 use super::headings::is_remark;
 use super::numbers::Numbers;
 
+/// How many bytes are searched for the first two lines of numbers, again after each read.
+const LONGEST_HEAD: usize = 1 << 20;
+
 /// Skips the count, if the input begins with one.
 pub(super) fn skip(numbers: &mut Numbers<impl Read>) -> Result<(), ReadError> {
     let is_suspect = loop {
@@ -27,6 +30,9 @@ pub(super) fn skip(numbers: &mut Numbers<impl Read>) -> Result<(), ReadError> {
         drop(counts);
         match verdict {
             Some(verdict) => break verdict,
+            None if numbers.ahead().len() > LONGEST_HEAD => {
+                break words(numbers.ahead()).next().and_then(parse::<u32>).is_some();
+            }
             None if !numbers.look_further()? => break false,
             None => {}
         }

@@ -29,7 +29,7 @@ pub enum Cause {
     WrongColumns { expected: usize, found: usize },
     #[error("the size line gives a height of {expected}, but the maze is {found} high")]
     WrongRows { expected: usize, found: usize },
-    #[error("expected {expected} in this JSON array")]
+    #[error("expected {expected} in this array")]
     BadJson { expected: &'static str },
     #[error("splitting the start takes one start, but the maze has {0}")]
     SplitSeveralStarts(usize),
@@ -41,9 +41,7 @@ pub enum Cause {
     NoSeparator,
     #[error("this could be a title or comment, or a row of keys and doors")]
     TextOrRow,
-    #[error(
-        "a blank line comes before this row, and cuts off a part of the maze that has no start"
-    )]
+    #[error("a blank line or a rule comes before this row, and seems to cut one maze in two")]
     BlankLineInside,
     #[error("the legend makes a cell of the space or comma that seems to separate the cells")]
     SeparatorOrSymbol,
@@ -53,8 +51,8 @@ pub enum Cause {
     CaseCount,
     #[error("the maze has no exit, and its only door is an E without a key")]
     DoorOrExit,
-    #[error("the maze has no wall, and several keys x without a door X")]
-    KeysOrWalls,
+    #[error("the maze has no wall, and several keys {0} that open no door")]
+    KeysOrWalls(char),
     #[error("a position is given for the {0}, but the map marks one itself")]
     MarkedAlready(&'static str),
 }

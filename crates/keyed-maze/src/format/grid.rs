@@ -6,10 +6,10 @@ use std::mem::discriminant;
 use puzzle_io::{KeptLine, Line, Lines, parse, trim};
 
 use super::alphabet::Alphabet;
+use super::arrays::{self, Array};
 use super::block::{Block, Kind};
 use super::error::{Cause, Note, ReadError};
-use super::headings::{Size, is_caption, is_number, numbers};
-use super::json_rows::{self, Array};
+use super::headings::{Size, is_caption, is_number, is_rule, numbers};
 use super::legend::{Legend, Symbol};
 use super::map::Map;
 use super::prose::{is_prose, without_remark};
@@ -49,6 +49,9 @@ pub struct GridReader<R> {
     /// The number of cases, if the heading gives it.
     promised: Option<usize>,
     cases: usize,
+    has_size_lines: bool,
+    /// The last line such as `---`.
+    rule: KeptLine,
     /// What follows the last maze, if that had to be read to see where it ends.
     ahead: Option<Result<Option<Map>, ReadError>>,
     notes: Vec<Note>,
@@ -67,6 +70,8 @@ impl<R: Read> GridReader<R> {
             heading: None,
             promised: None,
             cases: 0,
+            has_size_lines: false,
+            rule: KeptLine::default(),
             ahead: None,
             notes: Vec::new(),
             notes_given: 0,
@@ -83,10 +88,10 @@ impl<R: Read> GridReader<R> {
         let Some(map) = self.ahead.take().unwrap_or_else(|| self.next_map())? else {
             return Ok(None);
         };
-        if self.options.start.is_none() && self.block.is_used_up() && map.may_go_on() {
+        if self.block.is_used_up() && map.may_go_on(self.lines.has_more_at_hand()) {
             let ahead = self.next_map();
             if let Ok(Some(next)) = &ahead {
-                map.check_apart_from(next)?;
+                map.check_apart_from(next, self.options.start.is_some())?;
             }
             self.ahead = Some(ahead);
         }
@@ -123,12 +128,14 @@ impl<R: Read> GridReader<R> {
             // Where 0 is a symbol, the closing `0 0` has passed for a row.
             if rows.len() == 1
                 && rows.size.is_none()
-                && self.cases > 0
+                && self.has_size_lines
                 && Size::of(rows.get(0).text).is_some_and(Size::is_end)
             {
                 return Ok(None);
             }
+            self.has_size_lines |= rows.size.is_some();
             let map = Map::read(rows, &self.alphabet)?;
+            map.check_rule(self.rule.line())?;
             if self.block.is_used_up() {
                 self.block.clear();
             }
@@ -147,10 +154,12 @@ impl<R: Read> GridReader<R> {
         let (mut rows, mut width, mut tabbed) = (0, None, false);
 
         while let Some(line) = self.lines.next_line()? {
-            let line = Line { text: without_remark(line.text, alphabet), ..line };
+            let text = arrays::unquoted(without_remark(line.text, alphabet), alphabet);
+            let line = Line { text, ..line };
             let bare = trim(line.text);
             let size = block.size.as_ref().map(|&(size, _)| size);
             let owed = size.is_some_and(|size| rows < size.rows);
+            let has_begun = rows > 0 || size.is_none() && block.last().is_some();
             let mut kind = Kind::Row;
 
             if bare.is_empty() {
@@ -164,7 +173,7 @@ impl<R: Read> GridReader<R> {
                     (Some(_), Some(_)) => owed && (full == Some(true) || rows > 0),
                     (Some(_), None) => full.unwrap_or(spaces > 0),
                 };
-                if !is_row && (rows > 0 || size.is_none() && block.last().is_some()) {
+                if !is_row && has_begun {
                     break;
                 } else if !is_row {
                     continue;
@@ -182,6 +191,7 @@ impl<R: Read> GridReader<R> {
                     self.lines.unread();
                     break;
                 } else if heading.is_end() {
+                    self.heading.get_or_insert_with(|| line.into());
                     return Ok(false);
                 }
                 heading.check().map_err(|error| line.trimmed().fault(error))?;
@@ -195,7 +205,7 @@ impl<R: Read> GridReader<R> {
             {
                 self.lines.unread();
                 break;
-            } else if let Some(cells) = json_rows::list(line.trimmed(), alphabet) {
+            } else if let Some(cells) = arrays::list(line.trimmed(), alphabet) {
                 if block.last().is_some() {
                     self.lines.unread();
                 } else {
@@ -204,7 +214,7 @@ impl<R: Read> GridReader<R> {
                     self.gather_lists(Line { number, text: &cells }, is_quoted)?;
                 }
                 break;
-            } else if let Some(rest) = json_rows::opening(bare).filter(|_| !alphabet.spells(bare)) {
+            } else if let Some(rest) = arrays::opening(bare).filter(|_| !alphabet.spells(bare)) {
                 if block.last().is_some() {
                     self.lines.unread();
                 } else {
@@ -214,7 +224,10 @@ impl<R: Read> GridReader<R> {
                 }
                 break;
             } else if is_caption(bare) && !alphabet.spells(bare) {
-                if rows > 0 {
+                if is_rule(bare) {
+                    self.rule = line.trimmed().into();
+                }
+                if has_begun {
                     break;
                 }
                 continue;
@@ -224,6 +237,7 @@ impl<R: Read> GridReader<R> {
                 kind = Kind::Empty;
             }
 
+            block.reserve(line.text.len())?;
             block.push(line, kind);
             if kind == Kind::Row && width.is_none() && alphabet.space().is_some() {
                 width = Some(String::from_utf8_lossy(line.text).chars().count());
@@ -232,9 +246,9 @@ impl<R: Read> GridReader<R> {
                 rows += 1;
                 tabbed = tabbed || rows <= 2 && bare.contains(&b'\t');
             }
-            let is_over = rows * bare.len() > Maze::MAX_CELLS && alphabet.is_plainly_row(bare);
-            if is_over || block.bytes() > MOST_BYTES {
-                let (rows, columns) = (rows as u32, bare.len() as u32);
+            let is_over = |columns| kind == Kind::Row && rows * columns > Maze::MAX_CELLS;
+            if is_over(bare.len()) && is_over(least_cells(bare)) || block.bytes() > MOST_BYTES {
+                let (rows, columns) = (rows as u32, least_cells(bare) as u32);
                 return Err(line.fault(BuildError::TooLarge { rows, columns }));
             } else if bare.ends_with(&[0]) {
                 let cause = Cause::UnknownSymbol { symbol: '\0', column: bare.len() };
@@ -255,7 +269,7 @@ impl<R: Read> GridReader<R> {
         let (mut rows, mut starts) = (1, usize::from(has_start(first.text)));
         self.block.push_listed(first);
         while let Some(line) = self.lines.next_line()?.map(Line::trimmed) {
-            let Some(cells) = json_rows::list(line, alphabet) else {
+            let Some(cells) = arrays::list(line, alphabet) else {
                 self.lines.unread();
                 break;
             };
@@ -293,6 +307,14 @@ impl<R: Read> GridReader<R> {
             }
         }
         self.block.last().map(drop).ok_or_else(|| fault(b"[]", "at least one row"))
+    }
+}
+
+/// The fewest cells that `row` can have, whatever separates them.
+fn least_cells(row: &[u8]) -> usize {
+    match row.split(|byte| b",;\t ".contains(byte)).filter(|cell| !cell.is_empty()).count() {
+        1 if row.iter().all(u8::is_ascii_graphic) => row.len(),
+        cells => cells,
     }
 }
 

@@ -3,6 +3,7 @@
 use puzzle_io::{parse, trim, words};
 
 use super::alphabet::Alphabet;
+use super::arrays;
 use super::legend::Legend;
 use super::prose::{has_comment_mark, is_prose, without_remark};
 use crate::{BuildError, MazeBuilder};
@@ -43,22 +44,22 @@ pub fn looks_like_grid(head: &[u8]) -> Option<bool> {
 }
 
 fn starts_map(line: &[u8], alphabet: &Alphabet) -> bool {
-    super::json_rows::opening(line).is_some()
-        || !is_caption(line)
-            && !is_rule(line)
-            && !is_prose(without_remark(line, alphabet), alphabet)
+    arrays::opening(line).is_some()
+        || !is_caption(line) && !is_prose(without_remark(line, alphabet), alphabet)
 }
 
-/// Whether a line is one of those that come along when a maze is copied from Markdown or a judge.
+/// Whether a line is one of those that come along with a maze from Markdown, a judge or a program.
+#[inline]
 pub(super) fn is_caption(line: &[u8]) -> bool {
-    ["```", "Example ", "Output:", "Explanation:"]
-        .iter()
-        .any(|start| line.starts_with(start.as_bytes()))
+    let starts = ["```", "Example ", "Output:", "Explanation:"];
+    starts.iter().any(|start| line.starts_with(start.as_bytes()))
+        || is_rule(line)
+        || arrays::is_wrapping(line)
 }
 
 /// Whether a line only underlines a title or parts two cases.
-fn is_rule(line: &[u8]) -> bool {
-    line.len() > 2 && line.iter().all(|byte| b"-=".contains(byte))
+pub(super) fn is_rule(line: &[u8]) -> bool {
+    line.len() > 2 && line.iter().all(|byte| b"-=*_".contains(byte))
 }
 
 /// Whether the `rest` of a line of `edges` is text that holds none of the numbers. Inside a case,

@@ -88,27 +88,51 @@ impl Map {
         self.size.unwrap_or([self.widths.len(), self.widest])
     }
 
-    /// Whether more of its rows may follow a blank line. A map that is surely whole, or that is
-    /// typed without walls, is answered without waiting for what follows.
-    pub(super) fn may_go_on(&self) -> bool {
-        let is_solid = |row: &[u8]| row.len() > 2 && row.iter().all(|&tile| tile == WALL);
-        let [top, bottom] = [
-            self.tiles.chunks(self.widest.max(1)).next(),
-            self.tiles.rchunks(self.widest.max(1)).next(),
-        ]
-        .map(|row| row.is_some_and(is_solid));
-        self.size.is_none() && (self.starts.is_empty() || !bottom && (top || self.is_separated))
+    /// Whether to look for more of its rows after a blank line. A map that is typed without walls
+    /// does not wait for them, since its sender may be waiting for the answer.
+    pub(super) fn may_go_on(&self, more_at_hand: bool) -> bool {
+        let [top, bottom] = self.solid_ends();
+        let is_open = !bottom && (top || self.is_separated || more_at_hand);
+        self.size.is_none() && (self.starts.is_empty() || is_open)
     }
 
-    /// Refuses a `next` map that looks like the rest of this one.
-    pub(super) fn check_apart_from(&self, next: &Self) -> Result<(), ReadError> {
-        let lacks_start = self.starts.is_empty() || next.starts.is_empty();
+    /// Refuses a `next` map that looks like the rest of this one. Maps that are given their start
+    /// pass for whole only if they have the same height, of several rows.
+    pub(super) fn check_apart_from(&self, next: &Self, start_given: bool) -> Result<(), ReadError> {
+        let is_part = match start_given {
+            true => self.widths.len() != next.widths.len() || self.widths.len() == 1,
+            false => self.starts.is_empty() || next.starts.is_empty(),
+        };
         let is_row_short = self.padding.is_some() && next.widest < self.widest;
-        if lacks_start && next.size.is_none() && (next.widest == self.widest || is_row_short) {
-            let help = "a blank line starts the next maze: inside a maze, take it out";
+        if is_part && next.size.is_none() && (next.widest == self.widest || is_row_short) {
+            let help = "inside a maze, take it out; between mazes, add a size line, ROWS COLS";
             return Err(next.heading.line().fault(Cause::BlankLineInside).help(help));
         }
         Ok(())
+    }
+
+    /// Refuses a `rule` that may be the only floor of a map that has no wall round it.
+    pub(super) fn check_rule(&self, rule: Line<'_>) -> Result<(), ReadError> {
+        let has_floor = || memchr::memchr_iter(FLOOR, &self.tiles).count() > self.starts.len();
+        match rule.text {
+            &[first, ..]
+                if rule.text.len() == self.widest
+                    && self.size.is_none()
+                    && !has_floor()
+                    && self.solid_ends() != [true; 2] =>
+            {
+                Err(rule.fault_at(0..1, Cause::UnknownSymbol { symbol: first.into(), column: 1 }))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the first row and the last are all wall.
+    fn solid_ends(&self) -> [bool; 2] {
+        let is_solid = |row: &[u8]| row.len() > 2 && row.iter().all(|&tile| tile == WALL);
+        let width = self.widest.max(1);
+        [self.tiles.chunks(width).next(), self.tiles.rchunks(width).next()]
+            .map(|row| row.is_some_and(is_solid))
     }
 
     /// The length of a row, once something tells it.
@@ -236,7 +260,6 @@ impl Map {
     /// Refuses letters that are all but surely an exit or walls. Gives a door that has no key.
     fn check_letters(&self, options: &GridOptions) -> Result<Option<Label>, Cause> {
         const E: u32 = 1 << (b'e' & 31);
-        const X: Label = Label(b'x' as u32 & 31);
         let Census { keys, doors, has_exit, .. } = self.census;
         let names = |role| options.legend.names(role);
         let keyless = doors & !keys;
@@ -249,19 +272,31 @@ impl Map {
             {
                 return Err(Cause::DoorOrExit);
             }
-            // Where the keys run from a to x, that is one more of them.
-            let x_is_apart = (1..X.0).any(|kind| keys & 1 << kind == 0);
-            if keys & 1 << X.0 != 0
-                && x_is_apart
-                && doors & 1 << X.0 == 0
+            let letter = self.border().unwrap_or(b'x');
+            let kind = u32::from(letter & 31);
+            // Where the keys run from `a` to the letter, it is one more of them.
+            if keys & !doors & 1 << kind != 0
+                && (keys >> 1).trailing_ones() < kind
                 && !names(Symbol::Wall)
                 && !self.tiles.contains(&WALL)
-                && memchr::memchr_iter(b'x', &self.tiles).nth(1).is_some()
+                && memchr::memchr_iter(letter, &self.tiles).nth(1).is_some()
             {
-                return Err(Cause::KeysOrWalls);
+                return Err(Cause::KeysOrWalls(letter.into()));
             }
         }
         Ok((keyless != 0).then(|| Label(keyless.trailing_zeros())))
+    }
+
+    /// The key that fills three quarters of the border, which leaves room for ways in and out.
+    fn border(&self) -> Option<u8> {
+        let [rows, columns] = self.sides();
+        let corner = self.tiles.first().filter(|_| rows > 2 && columns > 2)?;
+        let ends = self.tiles[..columns].iter().chain(&self.tiles[(rows - 1) * columns..]);
+        let inner = self.tiles.chunks(columns).take(rows - 1).skip(1);
+        let border = ends.chain(inner.flat_map(|row| [&row[0], &row[columns - 1]]));
+        let is_filled =
+            || 2 * border.filter(|&tile| tile == corner).count() >= 3 * (rows + columns - 2);
+        (corner.is_ascii_lowercase() && is_filled()).then_some(*corner)
     }
 
     fn pad(&mut self, columns: usize, tile: u8) {
@@ -313,21 +348,27 @@ impl Map {
         goal: Option<Goal>,
     ) -> Result<Maze, BuildError> {
         let tiles = std::mem::take(&mut self.tiles);
-        let gates = tiles.iter().map(|&tile| if tile == WALL { Gate::WALL } else { Gate::OPEN });
-        let mut maze = MazeBuilder::new(rows, columns)?.with_tiles(gates.collect());
+        let mut maze = MazeBuilder::new(rows, columns)?;
         for &start in &self.starts {
             maze.start(start)?;
         }
-        each_other(&tiles, [WALL, FLOOR], |cell| {
-            let (at, tile) = ((cell as u32 / columns, cell as u32 % columns), tiles[cell]);
-            let label = u32::from(tile & 31);
-            match tile {
-                EXIT => maze.exit(at).map(drop),
-                b'a'.. => maze.key(at, label).map(drop),
-                _ => maze.door_tile(at, label).map(drop),
+        let position = |cell: u32| (cell / columns, cell % columns);
+        // Doors wait, each as its cell and its label, until the tiles have become gates in place.
+        let mut doors = Vec::new();
+        each_other(&tiles, [WALL, FLOOR], |index| {
+            let (cell, label) = (index as u32, u32::from(tiles[index] & 31));
+            match tiles[index] {
+                EXIT => _ = maze.exit(position(cell))?,
+                b'a'.. => _ = maze.key(position(cell), label)?,
+                _ => doors.push(cell * 32 + label),
             }
+            Ok::<_, BuildError>(())
         })?;
-        drop(tiles);
+        let gate = |tile| if tile == WALL { Gate::WALL } else { Gate::OPEN };
+        let mut maze = maze.with_tiles(tiles.into_iter().map(gate).collect());
+        for door in doors {
+            maze.door_tile(position(door / 32), door % 32)?;
+        }
         if let Some(exit) = exit {
             maze.exit(exit)?;
         }

@@ -15,6 +15,7 @@
 //! ```
 
 mod alphabet;
+mod arrays;
 mod block;
 mod case_count;
 mod census;
@@ -22,7 +23,6 @@ mod edges;
 mod error;
 mod grid;
 mod headings;
-mod json_rows;
 mod labels;
 mod legend;
 mod map;

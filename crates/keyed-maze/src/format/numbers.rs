@@ -69,9 +69,23 @@ impl<R: Read> Numbers<R> {
     ) -> Result<[u32; N], ReadError> {
         let mut record = [0; N];
         for (number, name) in record.iter_mut().zip(names) {
-            *number = self.number(name)?;
+            *number = self.short_number().map_or_else(|| self.number(name), Ok)?;
         }
         Ok(record)
+    }
+
+    /// Reads the next number if it has few digits and plain blanks round it, as most do.
+    #[inline]
+    fn short_number(&mut self) -> Option<u32> {
+        let ahead = self.ahead();
+        let rest = ahead.trim_ascii_start();
+        let digits = rest.iter().take(9).take_while(|byte| byte.is_ascii_digit());
+        let (value, length) = digits.fold((0, 0), |(value, length), digit| {
+            (value * 10 + u32::from(digit - b'0'), length + 1)
+        });
+        rest.get(length).filter(|after| after.is_ascii_whitespace())?;
+        self.window.consume(ahead.len() - rest.len() + length);
+        Some(value)
     }
 
     /// The input that has arrived and is not yet read.

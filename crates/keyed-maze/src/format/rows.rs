@@ -177,7 +177,8 @@ impl<'a> Rows<'a> {
             return Ok(false);
         }
         let own = self.symbols(index);
-        if own.len() < 3 || own.contains(&None) || has_terrain(&own) {
+        let is_one_letter = own.iter().all(|symbol| *symbol == own[0]);
+        if own.len() < 3 || is_one_letter || own.contains(&None) || has_terrain(&own) {
             return Ok(false);
         }
         let is_word = self.entries[index].kind == Kind::Prose;
@@ -252,9 +253,10 @@ impl<'a> Rows<'a> {
             Kind::Empty if self.is_padded() => index > edge || symbols.len() >= around.width,
             Kind::Empty => is_separated && as_wide,
             Kind::Heading => false,
-            // A row with a fault is kept, so that the fault is reported.
+            // A row with a fault is kept, so that the fault is reported. Editors turn `...` into `…`.
+            Kind::Row if line.text.starts_with("…".as_bytes()) => !sealed,
             Kind::Row => !sealed && (as_wide || self.is_padded() && has_terrain(&symbols)),
-            Kind::Prose if index < edge && self.ends_in_row(line, around.width) => {
+            Kind::Prose if index < edge && self.holds_row(line, around.width) => {
                 return Err(line.trimmed().fault(Cause::TextOrRow));
             }
             Kind::Prose if symbols.contains(&None) => {
@@ -271,6 +273,7 @@ impl<'a> Rows<'a> {
                 has_marks && cells.len() == around.width && !sealed && !has_comment_mark(line.text)
             }
             Kind::Prose if around.closed => false,
+            Kind::Prose if as_wide && around.letters.has_only_end(line.text, self.alphabet) => true,
             Kind::Prose if !around.letters.are_stray(line.text, self.alphabet) => true,
             Kind::Prose if as_wide && !sealed && around.letters.mingle(line.text, &symbols) => true,
             Kind::Prose if sealed || !as_wide && !self.is_padded() => false,
@@ -278,14 +281,13 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// Whether a label such as `Maze:` or `grid = """` is followed by a row of this `width` that is
+    /// Whether a label such as `Maze:` or `grid = ("` is followed by a row of this `width` that is
     /// more than a wall.
-    fn ends_in_row(&mut self, line: Line<'_>, width: usize) -> bool {
-        let Some(end) = line.text.iter().rposition(|byte| b":=\"'`".contains(byte)) else {
-            return false;
-        };
-        let tail = self.alphabet.symbols(trim(&line.text[end + 1..]), &mut self.cutter);
-        tail.len() == width && !tail.contains(&None) && has_terrain(&tail) && !is_solid(&tail)
+    fn holds_row(&mut self, line: Line<'_>, width: usize) -> bool {
+        line.text.split(|byte| b":=\"'`\\".contains(byte)).skip(1).any(|part| {
+            let row = self.alphabet.symbols(trim(part), &mut self.cutter);
+            row.len() == width && !row.contains(&None) && has_terrain(&row) && !is_solid(&row)
+        })
     }
 
     /// Drops the comments between rows, and refuses words that would pass for cells.
@@ -360,6 +362,12 @@ impl Letters {
         };
         // Where most cells are letters, words mean nothing.
         self.density <= 0.5 && line.iter().any(is_stray)
+    }
+
+    /// Whether `line` has the only start or the only exit, where the legend makes them letters.
+    fn has_only_end(&self, line: &[u8], alphabet: &Alphabet) -> bool {
+        let is_end = |byte| matches!(alphabet.byte(byte), Some(Symbol::Start | Symbol::Exit));
+        line.iter().any(|&byte| is_end(byte) && self.counts[usize::from(byte)] == 1)
     }
 
     /// Whether an unbroken `line` mixes letters and terrain as a row does: it has terrain between

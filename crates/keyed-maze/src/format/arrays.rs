@@ -7,22 +7,61 @@ use puzzle_io::{Line, is_grapheme, trim};
 use super::alphabet::Alphabet;
 use super::error::{Cause, ReadError};
 
-/// What follows the `[` of a line that opens an array, perhaps after `grid =`, `Input:` or `array(`.
+/// How far into a line its array may begin, in bytes.
+const LONGEST_NAME: usize = 1024;
+
+/// What follows the bracket or brace that opens an array of rows, perhaps after the likes of
+/// `grid =`, `array(`, `new String[]` or `{"grid":`.
 #[inline]
 pub(super) fn opening(line: &[u8]) -> Option<&[u8]> {
-    line.first().filter(|&&first| first == b'[' || first.is_ascii_alphabetic())?;
-    let (name, rest) = line.split_at(memchr::memchr(b'[', line)?);
-    let is_named = matches!(trim(name), [] | [.., b'=' | b':' | b'(']);
-    let has_rows = matches!(trim(&rest[1..]), [] | [b'"' | b'\'' | b'[' | b']', ..]);
-    (is_named && has_rows).then(|| &rest[1..])
+    line.first().filter(|first| first.is_ascii_alphabetic() || b"[{\"".contains(first))?;
+    memchr::memchr2_iter(b'[', b'{', &line[..line.len().min(LONGEST_NAME)]).find_map(|at| {
+        let (name, rest) = (trim(&line[..at]), trim(&line[at + 1..]));
+        let is_named = match line[at] {
+            b'[' => matches!(name, [] | [.., b'=' | b':' | b'(' | b'!']),
+            _ if rest.is_empty() => matches!(name, [.., b'=' | b']']),
+            _ => !matches!(name, [.., b'[' | b'{' | b',']),
+        };
+        let has_rows = matches!(rest, [] | [b']'] | [b'"' | b'\'' | b'[' | b'{', ..]);
+        (is_named && has_rows && !is_member(rest)).then_some(rest)
+    })
+}
+
+/// Whether `text` begins with a member of a JSON object, as in `"name":` or `{"name":`.
+fn is_member(text: &[u8]) -> bool {
+    let name = trim(text.strip_prefix(b"{").unwrap_or(text)).strip_prefix(b"\"");
+    let after = name.and_then(|name| Some(&name[memchr::memchr(b'"', name)? + 1..]));
+    after.is_some_and(|after| trim(after).starts_with(b":"))
+}
+
+/// Whether `text` is only a brace, closing brackets or an object's other members.
+#[inline]
+pub(super) fn is_wrapping(text: &[u8]) -> bool {
+    match text {
+        [b'{'] => true,
+        [b'}' | b']' | b')', ..] => text.iter().all(|byte| b"}]),; ".contains(byte)),
+        [b'{' | b'"', ..] => is_member(text) && opening(text).is_none(),
+        _ => false,
+    }
+}
+
+/// The row inside a `line` such as `"#@.a#",` or `"#@.a#\n" +`. Any other line stays as it is.
+#[inline]
+pub(super) fn unquoted<'a>(line: &'a [u8], alphabet: &Alphabet) -> &'a [u8] {
+    let [quote @ (b'"' | b'\''), rest @ ..] = line.trim_ascii_start() else { return line };
+    let Some(end) = memchr::memchr(*quote, rest) else { return line };
+    let row = rest[..end].strip_suffix(br"\n").unwrap_or(&rest[..end]);
+    let is_whole = matches!(trim(&rest[end + 1..]), [] | [b',' | b';' | b'+']);
+    let is_cell = || alphabet.meaning(&String::from_utf8_lossy(row)).is_some();
+    if is_whole && alphabet.byte(*quote).is_none() && !is_cell() { row } else { line }
 }
 
 /// The cells of a line such as `['#', '@']` or `[1 0 1]`, with tabs between.
 #[inline]
 pub(super) fn list(line: Line<'_>, alphabet: &Alphabet) -> Option<Vec<u8>> {
-    let rest = line.text.strip_prefix(b"[").filter(|_| !alphabet.spells(line.text))?;
+    let [b'[' | b'{', rest @ ..] = line.text else { return None };
     // The first cell ends soon, so an array of long rows is not scanned twice.
-    rest.iter().take(32).find(|byte| b", ".contains(byte))?;
+    rest.iter().take(32).find(|byte| b", ".contains(byte) && !alphabet.spells(line.text))?;
     let (mut array, mut rows) = (Array { cells: Some(Vec::new()), closed: false }, Vec::new());
     array.scan(line, rest, |row| rows.push(row.text.to_vec())).ok()?;
     let row = rows.pop().filter(|row| rows.is_empty() && row.contains(&b'\t'))?;
@@ -30,7 +69,7 @@ pub(super) fn list(line: Line<'_>, alphabet: &Alphabet) -> Option<Vec<u8>> {
     (!array.closed && str::from_utf8(&row).ok()?.split('\t').all(is_cell)).then_some(row)
 }
 
-/// An array whose `[` has been read.
+/// An array whose opening bracket has been read.
 #[derive(Default)]
 pub(super) struct Array {
     /// The cells of the inner array that is open, each with a tab after it.
@@ -55,24 +94,23 @@ impl Array {
         loop {
             rest = trim(rest);
             rest = match (rest, &mut self.cells) {
-                ([], _) => return Ok(()),
+                ([] | [b'/', b'/', ..], _) | ([b'#', ..], None) => return Ok(()),
                 ([b',', after @ ..], _) => after,
-                ([b'[', after @ ..], None) => {
+                ([b'[' | b'{', after @ ..], None) => {
                     self.cells = Some(Vec::new());
                     after
                 }
-                ([b']', after @ ..], Some(cells)) => {
+                ([b']' | b'}', after @ ..], Some(cells)) => {
                     cells.pop();
                     row(Line { text: cells, ..line });
                     self.cells = None;
                     after
                 }
-                ([b']'] | [b']', b';' | b',' | b')'], None) => {
-                    self.closed = true;
-                    return Ok(());
-                }
-                ([b']', after @ ..], None) => {
-                    return Err(fault(after, "nothing after the closing `]`"));
+                ([b']' | b'}', after @ ..], None) => {
+                    let members = trim(after).strip_prefix(b",").map(trim);
+                    self.closed = is_wrapping(rest) || members.is_some_and(is_wrapping);
+                    let more = || fault(after, "nothing after the closing bracket");
+                    return self.closed.then_some(()).ok_or_else(more);
                 }
                 ([quote @ (b'"' | b'\''), after @ ..], cells) => {
                     text.clear();
@@ -84,8 +122,8 @@ impl Array {
                     }
                     after
                 }
-                ([first, ..], Some(cells)) if *first != b'[' => {
-                    let length = rest.iter().take_while(|byte| !b",] \t".contains(byte)).count();
+                ([first, ..], Some(cells)) if !b"[{:".contains(first) => {
+                    let length = rest.iter().take_while(|byte| !b",]} \t".contains(byte)).count();
                     cells.extend(rest[..length].iter().chain(b"\t"));
                     &rest[length..]
                 }
