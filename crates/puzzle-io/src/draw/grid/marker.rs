@@ -52,13 +52,13 @@ impl fmt::Display for Colour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Shape {
-    /// A square. A terminal writes `D` before a label that starts with no letter.
+    /// A square. A terminal writes `D` before a label that starts with a digit.
     Door,
     /// A target, or `^`.
     Exit,
     /// A disc with a triangle, or `@`.
     Start,
-    /// A disc. A terminal writes `k` before a label that starts with no letter.
+    /// A disc. A terminal writes `k` before a label that starts with a digit.
     Key,
     /// A diamond, or the bare label: for all else, such as a switch, an arrow or a warning.
     Sign,
@@ -94,13 +94,13 @@ impl Marker {
 
     /// How a terminal shows it.
     pub(super) fn name(&self) -> (String, Style) {
-        let is_word = self.label.starts_with(char::is_alphabetic);
+        let is_symbol = self.label.starts_with(|c: char| !c.is_ascii_digit());
         let style = self.colour.map_or(Style::new(), Colour::style).bold();
         let (prefix, style) = match self.shape {
             Shape::Start => ("@", style.invert()),
             Shape::Exit => ("^", style.invert()),
-            Shape::Key => (if is_word { "" } else { "k" }, style),
-            Shape::Door => (if is_word { "" } else { "D" }, style.invert()),
+            Shape::Key => (if is_symbol { "" } else { "k" }, style),
+            Shape::Door => (if is_symbol { "" } else { "D" }, style.invert()),
             Shape::Sign => ("", style),
         };
         (format!("{prefix}{}", self.label), style)
