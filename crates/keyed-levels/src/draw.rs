@@ -10,8 +10,9 @@ use puzzle_io::draw::{Area, Colour, Marker, Picture, Shape, Step};
 use search_core::Soundness;
 
 use crate::{
-    FeatureKind, Level, Place, Report, Walk,
+    Level, Place, Report, Walk,
     model::{Layout, Rule, Way},
+    narrate::FeatureKind,
 };
 
 const OUT_OF_REACH: Area = Area { meaning: "out of reach", character: '░', colour: Colour::RED };
@@ -31,7 +32,7 @@ pub struct Marks<'a> {
 
 impl<'a> Marks<'a> {
     fn softlock(self) -> Option<&'a Walk> {
-        Some(&self.report?.softlock.as_ref()?.walk)
+        self.report?.walk.as_ref()
     }
 
     fn walk(self) -> Option<&'a Walk> {

@@ -1,7 +1,5 @@
 //! The things in a level and the events of a walk, in a designer's words.
 
-use std::fmt;
-
 use crate::{
     Level, Move, Place, State, Walk,
     check::Reach,
@@ -13,9 +11,7 @@ const MOST_NAMED: usize = 3;
 
 /// What kind of thing a [`Feature`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FeatureKind {
-    /// An exit.
+pub(crate) enum FeatureKind {
     Exit,
     /// It `spends`.
     Door,
@@ -31,7 +27,7 @@ pub enum FeatureKind {
 
 impl FeatureKind {
     /// Its name in lower case.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Exit => "exit",
             Self::Door => "door",
@@ -57,23 +53,16 @@ impl FeatureKind {
     }
 }
 
-/// A thing in a level. It prints as, for example, `the key at (3,2)`.
+/// A thing in a level.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Feature {
-    /// What it is.
-    pub kind: FeatureKind,
+pub(crate) struct Feature {
+    pub(crate) kind: FeatureKind,
     /// Its first cell or its room. For a passage, the room that it leads to.
-    pub place: Place,
+    pub(crate) place: Place,
     /// For a passage, the room that it leads from.
-    pub from: Option<Place>,
-    text: String,
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
+    pub(crate) from: Option<Place>,
+    /// As in `the key at (3,2)`.
+    pub(crate) text: String,
 }
 
 impl Feature {

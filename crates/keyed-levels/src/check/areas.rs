@@ -4,13 +4,17 @@
 //! fact. It does not matter where in it they stand, so a state is the area's lowest node and the
 //! facts, and a move is an arc that changes a fact or leaves the area. All goals are one state.
 //!
-//! The space comes in two [`Mode`]s, which differ in how the player treats pickups.
+//! The space comes in two [`Mode`]s, which differ in how the player treats pickups. Optional things
+//! of one class in one area are interchangeable, so the lowest are the ones that count as used.
 
 use std::cell::{Cell, RefCell};
 
-use search_core::{StateSpace, Unit};
+use search_core::StateSpace;
 
-use super::regions::{Arc, Node, Regions};
+use super::{
+    regions::{Arc, Node, Optional, Regions},
+    stranding,
+};
 use crate::{
     Level, State,
     model::{Effect, Facts},
@@ -18,6 +22,8 @@ use crate::{
 
 /// The node of the state in which play has ended.
 const WON: Node = Node::MAX;
+/// Players who hold this much or more are all alike to [`Areas::poorest_first`].
+const MOST_WEALTH: i64 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -25,8 +31,7 @@ pub(super) enum Mode {
     /// winnable just if the plain one is. What is missed is a player who leaves pickups behind for
     /// good, and [`Areas::may_miss_states`] tells whether one could.
     Eager,
-    /// Each pickup is a move. Optional pickups of one class in one area are interchangeable, so the
-    /// lowest are the ones that count as taken.
+    /// Each pickup is a move.
     Exact,
 }
 
@@ -48,13 +53,13 @@ impl Area {
         self.contains[node as usize]
     }
 
-    fn add(&mut self, node: Node) {
+    pub(super) fn add(&mut self, node: Node) {
         if !std::mem::replace(&mut self.contains[node as usize], true) {
             self.nodes.push(node);
         }
     }
 
-    fn truncate(&mut self, nodes: usize, boundary: usize) {
+    pub(super) fn truncate(&mut self, nodes: usize, boundary: usize) {
         self.nodes.drain(nodes..).for_each(|node| self.contains[node as usize] = false);
         self.boundary.truncate(boundary);
     }
@@ -64,18 +69,45 @@ pub(super) struct Areas<'a> {
     pub(super) level: &'a Level,
     pub(super) regions: &'a Regions,
     pub(super) mode: Mode,
+    /// Whether optional doors count only by their number.
+    counts_doors: bool,
+    is_poorest_first: bool,
     has_conditions: bool,
+    /// For each node, whether a one-way arc ends in it. Empty unless stranding is watched for.
+    landings: Vec<bool>,
     may_miss_states: Cell<bool>,
     /// The area that is being expanded, and one for a successor that is not in it.
     scratch: RefCell<[Area; 2]>,
 }
 
 impl<'a> Areas<'a> {
-    pub(super) fn new(level: &'a Level, regions: &'a Regions, mode: Mode) -> Self {
+    fn new(level: &'a Level, regions: &'a Regions, mode: Mode) -> Self {
         let mut effects = level.entries.iter().flat_map(|entry| &entry.effects);
         let has_conditions = effects.any(|effect| matches!(effect, Effect::Needs(_)));
         let scratch = RefCell::new([Area::new(regions), Area::new(regions)]);
-        Self { level, regions, mode, has_conditions, may_miss_states: Cell::new(false), scratch }
+        Self {
+            level,
+            regions,
+            mode,
+            counts_doors: true,
+            is_poorest_first: false,
+            has_conditions,
+            landings: Vec::new(),
+            may_miss_states: Cell::new(false),
+            scratch,
+        }
+    }
+
+    /// The space that has a dead end just if the level has.
+    pub(super) fn exact(level: &'a Level, regions: &'a Regions) -> Self {
+        Self::new(level, regions, Mode::Exact)
+    }
+
+    /// The eager space of a monotone level, with a watch for the states that it may miss.
+    pub(super) fn eager(level: &'a Level, regions: &'a Regions) -> Self {
+        let mut landings = vec![false; regions.places.len()];
+        regions.arcs.iter().for_each(|arc| landings[arc.to as usize] |= !arc.is_two_way);
+        Self { landings, ..Self::new(level, regions, Mode::Eager) }
     }
 
     /// The smallest space that tells which states are winnable.
@@ -83,9 +115,29 @@ impl<'a> Areas<'a> {
         Self::new(level, regions, if level.is_monotone { Mode::Eager } else { Mode::Exact })
     }
 
-    /// Whether a move was made that a player with fewer pickups might not be able to undo.
+    /// The same space with like doors told apart, so that it also tells where the player can get.
+    pub(super) fn with_each_door(self) -> Self {
+        Self { counts_doors: false, ..self }
+    }
+
+    /// The same space, in which a move costs more the more the player holds. A search then comes
+    /// sooner to the players who are likely to be stuck.
+    pub(super) fn poorest_first(self) -> Self {
+        Self { is_poorest_first: true, ..self }
+    }
+
+    /// Whether a state was met in which a player with fewer pickups might be stranded.
     pub(super) fn may_miss_states(&self) -> bool {
-        self.mode == Mode::Eager && self.may_miss_states.get()
+        self.may_miss_states.get()
+    }
+
+    /// The optional thing that `node` is, if this space only counts its class.
+    pub(super) fn counted(&self, node: Node) -> Option<Optional> {
+        let counts = |thing: &Optional| match thing.is_door {
+            true => self.counts_doors,
+            false => self.mode == Mode::Exact,
+        };
+        self.regions.optional[node as usize].filter(counts)
     }
 
     pub(super) fn is_won(state: &State) -> bool {
@@ -114,18 +166,22 @@ impl<'a> Areas<'a> {
         }
     }
 
-    /// Whether the arc of this `index` does nothing but give, and can be walked back.
-    pub(super) fn is_pickup(&self, index: usize) -> bool {
-        let Arc { to, passage, is_two_way, .. } = self.regions.arcs[index];
-        let mut effects = self.level.effects(passage).iter().chain(self.effects(to));
-        is_two_way && effects.all(|effect| matches!(effect, Effect::Gives(_) | Effect::Sets(_)))
+    /// What taking `arc` does, in order.
+    pub(super) fn effects_of(&self, arc: Arc) -> impl Iterator<Item = Effect> {
+        self.level.effects(arc.passage).iter().chain(self.effects(arc.to)).copied()
+    }
+
+    /// Whether `arc` has a door that is not open.
+    pub(super) fn is_shut(&self, arc: Arc, facts: &Facts) -> bool {
+        let is_open = |door| self.level.ledger.is_open(door, facts);
+        self.effects_of(arc).any(|effect| matches!(effect, Effect::Spends(door) if !is_open(door)))
     }
 
     fn won() -> State {
         State { place: WON, facts: Facts::default() }
     }
 
-    fn effects(&self, node: Node) -> &'a [Effect] {
+    pub(super) fn effects(&self, node: Node) -> &'a [Effect] {
         &self.level.entry(self.regions.places[node as usize]).effects
     }
 
@@ -183,9 +239,8 @@ impl<'a> Areas<'a> {
         let is_free = level.is_free(passage, facts)
             && (area.contains(arc.to) || self.can_stay(arc.to, facts));
         if !is_free {
-            let is_shut = |effect: &Effect| matches!(*effect, Effect::Spends(door) if !level.ledger.is_open(door, facts));
             if self.mode == Mode::Exact
-                || passage.iter().chain(self.effects(arc.to)).any(is_shut)
+                || self.is_shut(arc, facts)
                 || self.is_exit(arc.to) && !self.plays_past_goal()
             {
                 return false;
@@ -201,35 +256,44 @@ impl<'a> Areas<'a> {
         self.level.after(arc.passage, self.regions.places[arc.to as usize], facts)
     }
 
-    /// The state of a player in `area`, whose lowest node is among `nodes`.
+    /// The state of a player in `area`. Its place is the lowest of `nodes` that is not optional.
     fn canonical(&self, area: &Area, nodes: &[Node], mut facts: Facts) -> State {
-        for class in self.regions.optional.iter().filter(|_| self.mode == Mode::Exact) {
-            let at_hand = || class.iter().filter(|pickup| area.contains(pickup.region));
-            let taken = at_hand().filter(|pickup| facts.has(pickup.fact)).count();
-            at_hand().enumerate().for_each(|(rank, pickup)| facts.set(pickup.fact, rank < taken));
+        let regions = self.regions;
+        for class in regions.classes.iter().filter(|class| self.counted(class[0].node).is_some()) {
+            let at_hand = || class.iter().filter(|thing| area.contains(thing.host));
+            let used = at_hand().filter(|thing| facts.has(thing.fact)).count();
+            at_hand().enumerate().for_each(|(rank, thing)| facts.set(thing.fact, rank < used));
         }
-        State { place: *nodes.iter().min().expect("an area has a node"), facts }
+        let fixed = nodes.iter().copied().filter(|&node| regions.optional[node as usize].is_none());
+        State { place: fixed.min().unwrap_or(Node::MAX), facts }
     }
-}
 
-impl StateSpace for Areas<'_> {
-    type State = State;
-    /// The index of the arc.
-    type Move = usize;
-    type Cost = Unit;
+    /// Notes whether a player who came into `area` by a one-way arc might be stranded there.
+    fn watch(&self, area: &Area, scratch: &mut Area, facts: &Facts) {
+        // Without conditions, every node of an area leads to every other for any player.
+        let is_home = !self.has_conditions && area.contains(self.regions.node(self.level.start));
+        if !self.landings.is_empty() && !is_home && !self.may_miss_states() {
+            let landings = area.nodes.iter().filter(|&&node| self.landings[node as usize]);
+            let mut landings = landings.take(if self.has_conditions { usize::MAX } else { 1 });
+            let may_strand = |&node: &Node| stranding::is_possible(self, node, facts, scratch);
+            self.may_miss_states.set(landings.any(may_strand));
+        }
+    }
 
-    fn successors(&self, state: &State, mut emit: impl FnMut(usize, State, Unit)) {
+    /// Calls `emit` with each arc that leads on from `state`, and the state that it leads to.
+    pub(super) fn expand(&self, state: &State, emit: &mut dyn FnMut(usize, State)) {
         if Self::is_won(state) {
             return;
         }
         let (level, [area, elsewhere]) = (self.level, &mut *self.scratch.borrow_mut());
         let mut facts = state.facts.clone();
         self.flood(area, state.place, &mut facts);
+        self.watch(area, elsewhere, &facts);
         if self.plays_past_goal()
             && level.goal_holds(&facts)
             && (!level.has_exit || area.nodes.iter().any(|&node| self.is_exit(node)))
         {
-            emit(usize::MAX, Self::won(), Unit);
+            emit(usize::MAX, Self::won());
         }
         // In a monotone level an area never shrinks, so a successor's can be grown from this one.
         let can_grow = level.is_monotone && self.can_stay(state.place, &facts);
@@ -238,9 +302,9 @@ impl StateSpace for Areas<'_> {
         for position in 0..boundary {
             let index = area.boundary[position];
             let arc = self.regions.arcs[index];
-            if let Some((class, region)) = self.regions.classes[arc.to as usize]
-                && area.contains(region)
-                && !level.is_free(self.effects(arc.to), &facts)
+            if let Some(Optional { class, host, fact, .. }) = self.counted(arc.to)
+                && area.contains(host)
+                && !facts.has(fact)
             {
                 if classes_taken.contains(&class) {
                     continue;
@@ -249,28 +313,37 @@ impl StateSpace for Areas<'_> {
             }
             let Some(mut next) = self.after(arc, &facts) else { continue };
             if self.ends_play(arc.to, &next) {
-                emit(index, Self::won(), Unit);
+                emit(index, Self::won());
                 continue;
             }
-            let is_idle = next == facts && area.contains(arc.to);
-            // A shortcut within the area strands nobody, unless the way back has a condition.
-            if !arc.is_two_way && (!is_idle || self.has_conditions) {
-                self.may_miss_states.set(true);
-            }
-            if is_idle {
+            if next == facts && area.contains(arc.to) {
                 continue;
             } else if can_grow && arc.is_two_way && self.can_stay(arc.to, &next) {
                 area.add(arc.to);
                 self.grow(area, nodes, &mut next);
-                let mut successor = self.canonical(area, &area.nodes[nodes - 1..], next);
+                let mut successor = self.canonical(area, &area.nodes[nodes..], next);
                 successor.place = successor.place.min(state.place);
                 area.truncate(nodes, boundary);
-                emit(index, successor, Unit);
+                emit(index, successor);
             } else {
                 self.flood(elsewhere, arc.to, &mut next);
-                emit(index, self.canonical(elsewhere, &elsewhere.nodes, next), Unit);
+                emit(index, self.canonical(elsewhere, &elsewhere.nodes, next));
             }
         }
+    }
+}
+
+impl StateSpace for Areas<'_> {
+    type State = State;
+    /// The index of the arc.
+    type Move = usize;
+    type Cost = u64;
+
+    fn successors(&self, state: &State, mut emit: impl FnMut(usize, State, u64)) {
+        let (ledger, names) = (&self.level.ledger, 0..self.level.rules.names.len());
+        let wealth = names.filter(|_| self.is_poorest_first && !Self::is_won(state));
+        let wealth: i64 = wealth.map(|name| ledger.count(name, &state.facts)).sum();
+        self.expand(state, &mut |arc, next| emit(arc, next, 1 + wealth.min(MOST_WEALTH) as u64));
     }
 
     #[inline]

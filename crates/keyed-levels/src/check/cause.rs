@@ -5,9 +5,9 @@
 
 use super::{Checker, Reach, areas::Areas, reach::can_reach};
 use crate::{
-    Feature, FeatureKind, Level, Move, Place, State, Walk,
+    Level, Move, Place, State, Walk,
     model::{Effect, Name, Way},
-    narrate::{self, listed},
+    narrate::{self, Feature, FeatureKind, listed},
 };
 
 /// The largest shortfall that is worked out exactly, and the most items that are tried.
@@ -17,11 +17,8 @@ const MOST_ITEMS: usize = 4;
 const PLENTY: i64 = 1 << 50;
 
 impl Checker<'_> {
-    /// Why the last move of `walk` is fatal, what it puts out of reach, and what it leaves in reach.
-    pub(super) fn explain_softlock(
-        &mut self,
-        walk: &Walk,
-    ) -> (String, Vec<Feature>, Option<Reach>) {
+    /// Why the last move of `walk` is fatal, and what it leaves in reach.
+    pub(super) fn explain_softlock(&mut self, walk: &Walk) -> (String, Option<Reach>) {
         let level = self.level;
         let states = Vec::from_iter(walk.states(level).skip(walk.moves.len() - 1));
         let (before, after, step) = (&states[0], &states[1], walk.moves[walk.moves.len() - 1]);
@@ -62,12 +59,11 @@ impl Checker<'_> {
             format!("{} {}", action(level, before.place, step, !spent.is_empty()), listed(&deeds));
 
         let gates = has.as_ref().map_or_else(Vec::new, |has| in_the_way(level, has, &lost));
-        lost.retain(|feature| match feature.kind {
-            FeatureKind::Pickup | FeatureKind::Switch => is_unused(level, feature.place, after),
-            kind => kind == FeatureKind::Exit,
+        lost.retain(|feature| {
+            matches!(feature.kind, FeatureKind::Pickup | FeatureKind::Switch)
+                && is_unused(level, feature.place, after)
         });
-        let left_behind = lost.iter().filter(|feature| feature.kind != FeatureKind::Exit);
-        let left_behind = Vec::from_iter(left_behind.map(Feature::to_string));
+        let left_behind = Vec::from_iter(lost.into_iter().map(|feature| feature.text));
         let outcome = match self.shortfall(after, &spent) {
             Some((_, more)) if spent.len() == 1 => format!("{} needs {more}", goal(level)),
             Some((name, more)) => {
@@ -82,16 +78,15 @@ impl Checker<'_> {
             }
             None => format!("{} is then out of reach", goal(level)),
         };
-        (format!("{deed}, and {outcome}"), lost, has)
+        (format!("{deed}, and {outcome}"), has)
     }
 
     pub(super) fn explain_unsolvable(&mut self, start: &State, reach: Option<&Reach>) -> String {
         let level = self.level;
-        let mut prices = level.ledger.meanings.iter().flat_map(|meaning| &meaning.amounts);
-        let mut spent =
-            Vec::from_iter(prices.by_ref().filter(|price| price.1 < 0).map(|price| price.0));
-        spent.sort_unstable();
-        spent.dedup();
+        let mut is_spent = vec![false; level.rules.names.len()];
+        let amounts = level.ledger.meanings.iter().flat_map(|meaning| &meaning.amounts);
+        amounts.for_each(|&(name, amount)| is_spent[name] |= amount < 0);
+        let spent = Vec::from_iter((0..is_spent.len()).filter(|&name| is_spent[name]));
         if let Some((name, more)) = self.shortfall(start, &spent) {
             let item = &level.rules.names[name].text;
             return format!("{} needs {more} {item} than the player can get", goal(level));
@@ -173,5 +168,5 @@ fn in_the_way(level: &Level, reach: &Reach, features: &[Feature]) -> Vec<String>
         matches!(feature.kind, FeatureKind::Door | FeatureKind::Gate)
             && (feature.from.is_some() || is_faced[level.places[feature.place as usize] as usize])
     };
-    features.iter().filter(bars).map(Feature::to_string).collect()
+    features.iter().filter(bars).map(|feature| feature.text.clone()).collect()
 }

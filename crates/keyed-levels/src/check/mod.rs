@@ -2,8 +2,8 @@
 //!
 //! 1. [`regions`] reduces the level to a small graph, and [`areas`] is the state space on it.
 //! 2. The engine looks for a dead end. For a monotone level it first does so in the eager space,
-//!    which is far smaller and usually settles the matter. The exact space settles the rest, after a
-//!    [`playtest`] has tried to spare the search.
+//!    which is far smaller and settles the matter unless [`stranding`] is possible. The exact space
+//!    settles the rest, after a [`playtest`] has tried to spare the search.
 //! 3. [`retrace`] turns the path into a walk, and a binary search finds the walk's fatal move.
 //! 4. [`reach`] finds what can be got to, and [`cause`] puts the softlock into words.
 
@@ -14,22 +14,25 @@ mod playtest;
 mod reach;
 mod regions;
 mod retrace;
+mod stranding;
 
-use areas::{Areas, Mode};
+use areas::Areas;
 pub use maze::{MazeReport, check_maze};
 pub(crate) use reach::Reach;
 use regions::Regions;
 use retrace::Trail;
 use search_core::{Limits, Query, Reason, Soundness, Stats};
 
-use crate::{Feature, Level, Place, State, Walk, narrate, paths::reason};
+use crate::{Level, Place, State, Walk, narrate, paths::reason};
 
 /// A search that only adds detail to a verdict may expand this many states, or as many as the
 /// verdict took.
 const DETAIL_BUDGET: u64 = 50_000;
 
-/// The exact space gets this many expansions before random play is tried.
+/// A space gets this many expansions before random play is tried.
 const SHORT_SEARCH: u64 = 500;
+/// The eager search pauses once more after this many, to see whether play is worth trying.
+const LONGER_SEARCH: u64 = 20_000;
 
 /// A verdict, and for a softlock its walk.
 type Decision = (Soundness, Option<Walk>);
@@ -42,24 +45,14 @@ pub struct Report {
     pub soundness: Soundness,
     /// For a softlock or an unsolvable level, why, in a designer's words.
     pub reason: Option<String>,
-    /// The softlock, if that is the verdict.
-    pub softlock: Option<Softlock>,
-    /// What can never be reached or opened, or `None` if finding out would take too long.
-    pub unreachable: Option<Vec<Feature>>,
+    /// For a softlock, a walk before whose last move the level can be won, and after it not.
+    pub walk: Option<Walk>,
+    /// What can never be reached or opened, in words. `None` if finding out would take too long.
+    pub unreachable: Option<Vec<String>>,
     /// The work of all searches.
     pub stats: Stats,
     /// What can be reached from the start or, after a softlock, from there.
     pub(crate) reach: Option<Reach>,
-}
-
-/// A way to get stuck.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Softlock {
-    /// Before its last move the level can be won, and after it not.
-    pub walk: Walk,
-    /// The exits and pickups that the last move puts out of reach.
-    pub lost: Vec<Feature>,
 }
 
 impl Report {
@@ -72,9 +65,9 @@ impl Report {
 
 /// Finds out whether the goal can be reached from every state that the player can get into.
 pub fn check(level: &Level, limits: &Limits) -> Report {
-    let (reason, softlock, unreachable, reach, stats) = Default::default();
+    let (reason, walk, unreachable, reach, stats) = Default::default();
     let mut report =
-        Report { soundness: Soundness::Unsolvable, reason, softlock, unreachable, stats, reach };
+        Report { soundness: Soundness::Unsolvable, reason, walk, unreachable, stats, reach };
     let Some(start) = level.start() else {
         report.reason = Some("the start's own rule keeps the player out".to_owned());
         return report;
@@ -103,11 +96,11 @@ impl Checker<'_> {
         let (soundness, walk) = self.decide(start)?;
         self.detail_budget = self.detail_budget.max(self.stats.expanded);
         report.reach = self.reach(start);
-        report.unreachable = report.reach.as_ref().map(|reach| narrate::beyond(self.level, reach));
+        let beyond = report.reach.as_ref().map(|reach| narrate::beyond(self.level, reach));
+        report.unreachable = beyond.map(|all| all.into_iter().map(|it| it.text).collect());
         if let Some(walk) = walk {
-            let (reason, lost, reach) = self.explain_softlock(&walk);
-            (report.reason, report.reach) = (Some(reason), reach);
-            report.softlock = Some(Softlock { walk, lost });
+            let (reason, reach) = self.explain_softlock(&walk);
+            (report.reason, report.reach, report.walk) = (Some(reason), reach, Some(walk));
         } else if soundness == Soundness::Unsolvable {
             report.reason = Some(self.explain_unsolvable(start, report.reach.as_ref()));
         }
@@ -115,22 +108,35 @@ impl Checker<'_> {
     }
 
     fn decide(&mut self, start: &State) -> Result<Decision, Reason> {
-        let exact = Areas::new(self.level, self.regions, Mode::Exact);
+        if self.level.is_goal(start) {
+            return Ok((Soundness::Ok, None));
+        }
+        let mut exact = Areas::exact(self.level, self.regions);
         if self.level.is_monotone {
-            let eager = Areas::new(self.level, self.regions, Mode::Eager);
-            for (areas, budget) in [(&eager, None), (&exact, Some(SHORT_SEARCH))] {
-                if let Some(decision) = self.search(areas, start, budget)? {
+            let eager = Areas::eager(self.level, self.regions);
+            let mut has_probed = false;
+            for budget in [Some(SHORT_SEARCH), Some(LONGER_SEARCH), None] {
+                let mut decision = self.search(&eager, start, budget)?;
+                // Once the eager space cannot prove the level sound, a softlock is likely.
+                if decision.is_none() && eager.may_miss_states() && !has_probed {
+                    (decision, has_probed) = (self.probe(&exact, start)?, true);
+                }
+                if let Some(decision) = decision {
                     return Ok(decision);
                 }
             }
-            if let Some(trail) =
-                playtest::get_stuck(&exact, start, &self.remaining(), &mut self.stats)?
-                && let Some(decision) = self.confirm(&exact, trail, start)?
-            {
-                return Ok(decision);
-            }
+            exact = exact.poorest_first();
         }
         Ok(self.search(&exact, start, None)?.expect("a dead end of the exact space is real"))
+    }
+
+    /// A short search of the `exact` space, and then random play.
+    fn probe(&mut self, exact: &Areas, start: &State) -> Result<Option<Decision>, Reason> {
+        if let Some(decision) = self.search(exact, start, Some(SHORT_SEARCH))? {
+            return Ok(Some(decision));
+        }
+        let trail = playtest::get_stuck(exact, start, &self.remaining(), &mut self.stats)?;
+        trail.map_or(Ok(None), |trail| self.confirm(exact, trail, start))
     }
 
     /// Looks for a dead end in `areas`, perhaps within a `budget`. `None` leaves the matter open.
@@ -173,15 +179,17 @@ impl Checker<'_> {
 
     /// `walk` up to its fatal move, if it has one. Its start must be winnable.
     fn cut_at_fatal_move(&mut self, mut walk: Walk) -> Result<Option<Walk>, Reason> {
-        let states = Vec::from_iter(walk.states(self.level));
+        // A long walk's states are not kept, since each may take kilobytes.
+        let level = self.level;
+        let state = |index| walk.states(level).nth(index).expect("the walk can be played");
         let (mut alive, mut dead) = (0, walk.moves.len());
-        if self.can_win(&states[dead])? {
+        if self.can_win(&state(dead))? {
             return Ok(None);
         }
         // It is usually the last move.
         let mut probe = dead - 1;
         while alive + 1 < dead {
-            *(if self.can_win(&states[probe])? { &mut alive } else { &mut dead }) = probe;
+            *(if self.can_win(&state(probe))? { &mut alive } else { &mut dead }) = probe;
             probe = alive.midpoint(dead);
         }
         walk.moves.truncate(dead);
@@ -194,8 +202,8 @@ impl Checker<'_> {
     }
 
     fn reach(&mut self, state: &State) -> Option<Reach> {
-        let (areas, limits) = (Areas::smallest(self.level, self.regions), self.for_detail());
-        Reach::new(&areas, state, limits, &mut self.stats).ok()
+        let areas = Areas::smallest(self.level, self.regions).with_each_door();
+        Reach::new(&areas, state, self.for_detail(), &mut self.stats).ok()
     }
 
     fn remaining(&self) -> Limits {

@@ -1,12 +1,12 @@
 //! All that a player can get to from one state, in any order of play.
 
-use search_core::{Limits, Query, Reason, Stats, Verdict};
+use search_core::{Limits, Reason, Stats, Verdict, solver::Strategy};
 
 use super::{
     areas::{Area, Areas},
     regions::Regions,
 };
-use crate::{Level, Move, Place, State, model::PLAIN, paths::reason};
+use crate::{Level, Move, Place, State, model::PLAIN, paths::reason, space::AnySpace};
 
 /// Searches `areas` depth first for a state that `is_goal` accepts, and tells whether there is one.
 pub(super) fn can_reach(
@@ -16,8 +16,13 @@ pub(super) fn can_reach(
     limits: Limits,
     stats: &mut Stats,
 ) -> Result<bool, Reason> {
-    let query = Query::new(areas, areas.reduce(from)).goal(is_goal).keep_path(false);
-    let outcome = query.limits(limits).dfs().run().map_err(|invalid| reason(invalid.into()))?;
+    let space = AnySpace {
+        successors: &|state, emit| areas.expand(state, &mut |_, next| emit(next, 1)),
+        estimate: None,
+    };
+    let mut search = space.search(areas.reduce(from), is_goal, Strategy::Dfs, false);
+    search.set_limits(limits);
+    let outcome = search.run().map_err(|invalid| reason(invalid.into()))?;
     *stats = stats.then(outcome.stats);
     match outcome.verdict {
         Verdict::Found(_) => Ok(true),

@@ -27,17 +27,21 @@ pub(super) struct Arc {
     pub(super) is_two_way: bool,
 }
 
-/// A pickup that the player can take or leave at will from one region.
+/// A pickup or a door that no walk needs to cross. The player can take or open it at will from its
+/// `host`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Optional {
     pub(super) node: Node,
-    pub(super) region: Node,
+    pub(super) host: Node,
     pub(super) fact: Fact,
+    pub(super) is_door: bool,
+    /// An index into [`Regions::classes`].
+    pub(super) class: usize,
 }
 
 pub(super) struct Regions {
     nodes: Vec<Node>,
-    /// One place of each node. Regions have the lowest numbers.
+    /// One place of each node.
     pub(super) places: Vec<Place>,
     /// The cells that only lead on into a region, such as ledges. They count as part of it.
     pub(super) chutes: Vec<bool>,
@@ -45,10 +49,10 @@ pub(super) struct Regions {
     pub(super) arcs: Vec<Arc>,
     /// Where each node's arcs begin, and where the last node's end.
     firsts: Vec<usize>,
-    /// The optional pickups, in classes that give the same.
-    pub(super) optional: Vec<Vec<Optional>>,
-    /// For each node that is one of them, its class and its region.
-    pub(super) classes: Vec<Option<(usize, Node)>>,
+    /// The optional things, in classes that give or cost the same.
+    pub(super) classes: Vec<Vec<Optional>>,
+    /// For each node, the optional thing that it is.
+    pub(super) optional: Vec<Option<Optional>>,
     meter: Meter,
 }
 
@@ -103,12 +107,10 @@ impl Regions {
         is_plain(level, self.places[node as usize])
     }
 
-    /// Makes a node of each stretch of plain floor, and then one of each other place.
+    /// Makes a node of each stretch of plain floor, and of each other place.
     fn flood_floors(&mut self, level: &Level) {
         let is_floor = |place| is_plain(level, place) && !level.entry(place).is_one_way();
-        let open = || level.all_places().filter(|&place| !level.entry(place).is_wall);
-        let plain_first = open().filter(|&place| is_plain(level, place)).chain(open());
-        for first in plain_first {
+        for first in level.all_places().filter(|&place| !level.entry(place).is_wall) {
             if self.node(first) == NONE {
                 let node = self.places.len() as Node;
                 self.places.push(first);
@@ -229,55 +231,70 @@ impl Regions {
         self.places = places;
     }
 
-    /// A pickup is optional if it lies beside a region, and so do all its other neighbours: no
-    /// walk then needs to cross it.
-    fn find_optional(&mut self, level: &Level) {
-        let pickup = |node: Node| {
-            let entry = level.entry(self.places[node as usize]);
-            if let ([Effect::Gives(fact)], false) = (&entry.effects[..], entry.is_exit) {
-                Some(*fact)
-            } else {
-                None
+    /// The one pickup or door that entering `node` can take or open, and the passage that has it.
+    fn only_effect(&self, level: &Level, node: Node) -> Option<(Effect, EntryId)> {
+        let entry = level.entry(self.places[node as usize]);
+        let first = self.arcs[self.arcs_from(node)].first()?;
+        let passage = if entry.effects.is_empty() { first.passage } else { PLAIN };
+        let effect = match (&entry.effects[..], level.effects(passage)) {
+            (&[effect @ Effect::Gives(_)], _) => effect,
+            (&[effect @ Effect::Spends(door)], _) | ([], &[effect @ Effect::Spends(door)])
+                if level.is_monotone
+                    && level.ledger.meanings[door].twins.is_empty()
+                    && node != self.node(level.start) =>
+            {
+                effect
             }
+            _ => return None,
         };
+        (!entry.is_exit).then_some((effect, passage))
+    }
+
+    /// A pickup or a door is optional if it lies beside a region, and so do all its other
+    /// neighbours. So is a door with nothing behind it.
+    fn find_optional(&mut self, level: &Level) {
         let mut uses = vec![0; level.ledger.meanings.len()];
         for effect in self.places.iter().flat_map(|&place| &level.entry(place).effects) {
-            if let Effect::Gives(fact) = *effect {
+            if let Effect::Gives(fact) | Effect::Spends(fact) = *effect {
                 uses[fact] += 1;
             }
         }
-        let are_joined = |a, b| self.has_arc(a, b, PLAIN) && self.has_arc(b, a, PLAIN);
-        let nodes = 0..self.places.len() as Node;
-        let mut regions = Vec::from_iter(nodes.map(|node| {
-            pickup(node).filter(|&fact| uses[fact] == 1)?;
-            let mut neighbours = self.arcs[self.arcs_from(node)].iter().map(|arc| arc.to);
-            neighbours.find(|&to| self.is_region(level, to) && are_joined(node, to))
+        let are_joined = |a, b, passage| self.has_arc(a, b, passage) && self.has_arc(b, a, passage);
+        let mut found = Vec::from_iter((0..self.places.len() as Node).map(|node| {
+            let (effect, passage) = self.only_effect(level, node)?;
+            let (Effect::Gives(fact) | Effect::Spends(fact)) = effect else { return None };
+            let is_door = effect == Effect::Spends(fact);
+            let is_exit = |to: Node| level.entry(self.places[to as usize]).is_exit;
+            let hosts = (self.arcs[self.arcs_from(node)].iter().map(|arc| arc.to))
+                .filter(|&to| to != node && are_joined(node, to, passage))
+                .filter(|&to| self.is_region(level, to) || is_door && !is_exit(to));
+            let host = hosts.min_by_key(|&to| !self.is_region(level, to))?;
+            (uses[fact] <= 1).then_some((Optional { node, host, fact, is_door, class: 0 }, passage))
         }));
         for arc in &self.arcs {
             for (node, other) in [(arc.from, arc.to), (arc.to, arc.from)] {
-                regions[node as usize].take_if(|&mut region| {
-                    arc.passage != PLAIN || other != region && !are_joined(other, region)
+                found[node as usize].take_if(|&mut (Optional { host, .. }, passage)| {
+                    let has_bypass = || {
+                        passage == PLAIN
+                            && self.is_region(level, host)
+                            && are_joined(other, host, PLAIN)
+                    };
+                    arc.passage != passage || other != host && other != node && !has_bypass()
                 });
             }
         }
-        let (mut classes, mut optional) = (HashMap::default(), Vec::<Vec<Optional>>::new());
-        for (node, region) in (0..).zip(regions) {
-            if let Some((region, fact)) = region.zip(pickup(node)) {
+        let mut numbers = HashMap::default();
+        for thing in found {
+            self.optional.push(thing.map(|(thing, _)| {
                 // Only in a monotone level do regions stay joined once they are.
-                let key =
-                    (&level.ledger.meanings[fact].amounts, (!level.is_monotone).then_some(region));
-                let class = classes.entry(key).or_insert_with(|| {
-                    optional.push(Vec::new());
-                    optional.len() - 1
-                });
-                optional[*class].push(Optional { node, region, fact });
-            }
+                let amounts = &level.ledger.meanings[thing.fact].amounts;
+                let key = (amounts, (!level.is_monotone).then_some(thing.host));
+                let class = *numbers.entry(key).or_insert(self.classes.len());
+                self.classes.resize(numbers.len(), Vec::new());
+                self.classes[class].push(Optional { class, ..thing });
+                Optional { class, ..thing }
+            }));
         }
-        self.classes = vec![None; self.places.len()];
-        for (class, pickups) in optional.iter().enumerate() {
-            pickups.iter().for_each(|it| self.classes[it.node as usize] = Some((class, it.region)));
-        }
-        self.optional = optional;
     }
 }
 

@@ -4,7 +4,7 @@ use search_core::{Limits, Reason};
 
 use super::{
     areas::{Area, Areas, Mode},
-    regions::{Node, Optional},
+    regions::Optional,
 };
 use crate::{Move, State, Walk, paths::Paths};
 
@@ -23,13 +23,13 @@ pub(super) fn retrace(
     let (level, regions) = (areas.level, areas.regions);
     let (mut paths, mut area) = (Paths::in_level(level, limits), Area::new(regions));
     let (mut walk, mut state) = (Walk { start: start.place, moves: Vec::new() }, start.clone());
-    let class_of = |node: Node| {
-        let (class, _) = regions.classes[node as usize].filter(|_| areas.mode == Mode::Exact)?;
-        Some(&regions.optional[class])
-    };
 
     for (reduced, index) in path {
         let (arc, mut richest) = (regions.arcs[index], reduced.facts);
+        // The path counts like doors, and the walk has opened particular ones.
+        for door in regions.classes.iter().flatten().filter(|thing| thing.is_door) {
+            richest.set(door.fact, state.facts.has(door.fact));
+        }
         areas.flood(&mut area, reduced.place, &mut richest);
         loop {
             let facts = &state.facts;
@@ -45,14 +45,14 @@ pub(super) fn retrace(
             };
             let is_arc = |_, step: Move| {
                 let node = regions.node(step.to);
-                let is_alike = |pickup: &Optional| {
-                    pickup.node == node && area.contains(pickup.region) && !facts.has(pickup.fact)
+                let fits = match (areas.counted(arc.to), areas.counted(node)) {
+                    (Some(wanted), Some(Optional { class, host, fact, .. })) => {
+                        class == wanted.class && area.contains(host) && !facts.has(fact)
+                    }
+                    (Some(_), None) => false,
+                    (None, _) => node == arc.to && step.passage == arc.passage,
                 };
-                let fits = match class_of(arc.to) {
-                    Some(class) => class.iter().any(is_alike),
-                    None => node == arc.to && !regions.chutes[step.to as usize],
-                };
-                fits && step.passage == arc.passage && after(step).is_some()
+                fits && !regions.chutes[step.to as usize] && after(step).is_some()
             };
             let is_pickup = |from, step| is_open(from, step) && after(step).as_ref() != Some(facts);
 

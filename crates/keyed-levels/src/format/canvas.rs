@@ -7,7 +7,7 @@ use crate::{
     model::{Builder, Fault, Mark, Role, RuleId},
 };
 
-/// All things together may cover this many cells.
+/// All things together may cover this many cells. A polygon's count once for each corner.
 const MOST_COVERED: usize = 16 * Level::MAX_PLACES;
 
 /// A rectangle, measured in cells from the map's origin.
@@ -67,11 +67,12 @@ impl<'r> Canvas<'r> {
     fn cover(
         &mut self,
         area: Rectangle,
+        corners: usize,
     ) -> Result<impl Iterator<Item = (Place, [f64; 2])> + use<>, Fault> {
         let ([xs, ys], [columns, rows]) = (area.cells(), self.bounds.clone());
         let xs = xs.start.max(columns.start)..xs.end.min(columns.end);
         let ys = ys.start.max(rows.start)..ys.end.min(rows.end);
-        self.covered += xs.clone().count() * ys.clone().count();
+        self.covered += xs.clone().count() * ys.clone().count() * corners.max(1);
         if self.covered > MOST_COVERED {
             return Err(format!("all things together cover more than {MOST_COVERED} cells").into());
         }
@@ -82,31 +83,31 @@ impl<'r> Canvas<'r> {
     }
 
     pub(super) fn floor(&mut self, area: Rectangle) -> Result<(), Fault> {
-        self.cover(area)?
+        self.cover(area, 0)?
             .for_each(|(place, _)| self.builder.places[place as usize] = Builder::EMPTY);
         Ok(())
     }
 
     /// Lays a tile, which joins its like in the next cells into one door.
     pub(super) fn tile(&mut self, rules: &[RuleId], area: Rectangle) -> Result<(), Fault> {
-        self.lay(rules, area, &|_| true, false)
+        self.lay(rules, area, &[], false)
     }
 
-    /// Lays one thing over the cells of `area` whose centres it `contains`.
+    /// Lays one thing over the cells of `area` whose centres lie in its `outline`, if it has one.
     pub(super) fn thing(
         &mut self,
         rules: &[RuleId],
         area: Rectangle,
-        contains: &dyn Fn([f64; 2]) -> bool,
+        outline: &[[f64; 2]],
     ) -> Result<(), Fault> {
-        self.lay(rules, area, contains, true)
+        self.lay(rules, area, outline, true)
     }
 
     fn lay(
         &mut self,
         rules: &[RuleId],
         area: Rectangle,
-        contains: &dyn Fn([f64; 2]) -> bool,
+        outline: &[[f64; 2]],
         is_thing: bool,
     ) -> Result<(), Fault> {
         for &rule in rules {
@@ -121,8 +122,8 @@ impl<'r> Canvas<'r> {
                 let feet = [(columns.start + columns.end - 1).div_euclid(2), rows.end - 1];
                 area = Rectangle::new(feet.map(|at| at as f64), [1.0; 2]);
             }
-            for (place, centre) in self.cover(area)? {
-                if meaning.role == Role::Start || contains(centre) {
+            for (place, centre) in self.cover(area, outline.len())? {
+                if meaning.role == Role::Start || outline.is_empty() || contains(outline, centre) {
                     let below = self.builder.places[place as usize];
                     self.builder.places[place as usize] =
                         self.builder.push(below, Mark { rule, thing })?;
@@ -131,4 +132,13 @@ impl<'r> Canvas<'r> {
         }
         Ok(())
     }
+}
+
+/// Whether the polygon with these corners holds a point, by the even-odd rule.
+fn contains(outline: &[[f64; 2]], [x, y]: [f64; 2]) -> bool {
+    let sides = outline.iter().zip(outline.iter().cycle().skip(1));
+    let crosses = |&(&[ax, ay], &[bx, by]): &(&[f64; 2], &[f64; 2])| {
+        (ay > y) != (by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
+    };
+    sides.filter(crosses).count() % 2 == 1
 }

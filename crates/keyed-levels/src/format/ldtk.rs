@@ -1,6 +1,6 @@
 //! Projects of the level editor LDtk. Its `IntGrid` values and its entities are the things.
 
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
 use foldhash::HashMap;
 use petgraph::unionfind::UnionFind;
@@ -11,12 +11,12 @@ use super::{
     ReadError,
     canvas::{Canvas, Rectangle},
     legend::{Legend, Table},
-    source::{fault_near, json_fault, read_beside},
+    source::{MAX_LEVELS, fault_near, json_fault, read_beside},
 };
 use crate::{Level, Rules, model::Fault};
 
-/// The most levels in one world.
-const MAX_LEVELS: usize = 10_000;
+/// The most cells in all maps of a project together.
+const MAX_CELLS: usize = 4 * Level::MAX_PLACES;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -114,31 +114,34 @@ pub(super) fn read(text: &str, rules: &Rules, folder: &Path) -> Result<Vec<Level
         serde_json::from_str(text).map_err(|error| json_fault(text, &error))?;
     worlds.insert(0, World { world_layout, levels });
     let mut reader = Reader { text, rules, definitions: &defs, legend: Legend::new(rules) };
-    let mut levels = Vec::new();
+    match worlds.iter().map(|world| world.levels.len()).sum() {
+        0 => return Err(fault_near(text, "levels", "the project has no levels")),
+        1..=MAX_LEVELS => {}
+        _ => return Err(fault_near(text, "levels", format!("there are over {MAX_LEVELS} levels"))),
+    }
+    let (mut levels, mut cells, mut error) = (Vec::new(), 0, None);
     for world in &mut worlds {
-        if world.levels.len() > MAX_LEVELS {
-            return Err(fault_near(
-                text,
-                "levels",
-                format!("a world has over {MAX_LEVELS} levels"),
-            ));
-        }
         for room in &mut world.levels {
             room.load(folder).map_err(|cause| fault_near(text, &room.identifier, cause))?;
         }
         for rooms in world.groups() {
-            let name = Vec::from_iter(rooms.iter().map(|room| &*room.identifier)).join("+");
-            let level = reader.draw(&rooms).and_then(|canvas| canvas.builder.build(Some(name)));
             let first = &rooms[0].identifier;
             let blame = |cause| fault_near(text, first, format!("{first}: {cause}"));
-            levels.push(level.map_err(|fault| fault.located(blame)));
+            let builder = reader.draw(&rooms).map_err(|fault| fault.located(blame))?.builder;
+            cells += builder.places.len();
+            if cells > MAX_CELLS {
+                return Err(blame(format!("the project has more than {MAX_CELLS} cells")));
+            }
+            let name = Vec::from_iter(rooms.iter().map(|room| &*room.identifier)).join("+");
+            match builder.build(Some(name)) {
+                Ok(level) => levels.push(level),
+                // A name without a rule may be the cause, so those are gathered first.
+                Err(fault) => _ = error.get_or_insert_with(|| fault.located(blame)),
+            }
         }
     }
     reader.legend.finish()?;
-    if levels.is_empty() {
-        return Err(fault_near(text, "levels", "the project has no levels"));
-    }
-    levels.into_iter().collect()
+    error.map_or(Ok(levels), Err)
 }
 
 impl World {
@@ -151,11 +154,12 @@ impl World {
                 earlier.for_each(|other| _ = sets.union(index, other));
             }
         }
-        let (mut firsts, mut groups) = (HashMap::default(), BTreeMap::<_, Vec<_>>::new());
+        let (mut firsts, mut groups) = (vec![None; sets.len()], vec![Vec::new(); sets.len()]);
         for (index, room) in self.levels.iter().enumerate() {
-            groups.entry(*firsts.entry(sets.find(index)).or_insert(index)).or_default().push(room);
+            groups[*firsts[sets.find(index)].get_or_insert(index)].push(room);
         }
-        groups.into_values().collect()
+        groups.retain(|group| !group.is_empty());
+        groups
     }
 }
 
@@ -223,7 +227,7 @@ impl<'a> Reader<'a> {
                 let rules = self.legend.rules(Table::Legend, &entity.names(), blame);
                 let size = [entity.width, entity.height];
                 let corner = [0, 1].map(|axis| entity.px[axis] - entity.pivot[axis] * size[axis]);
-                canvas.thing(&rules, area(room, corner, size), &|_| true)?;
+                canvas.thing(&rules, area(room, corner, size), &[])?;
             }
         }
         Ok(canvas)

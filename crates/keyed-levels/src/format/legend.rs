@@ -1,6 +1,6 @@
 //! Looks names up in the rules, and gathers those that have none.
 
-use std::{collections::BTreeSet, fmt::Write};
+use std::fmt::Write;
 
 use puzzle_io::{canonical, draw::printable};
 
@@ -19,14 +19,15 @@ pub(super) enum Table {
 
 pub(super) struct Legend<'r> {
     rules: &'r Rules,
-    missing: BTreeSet<(Table, String)>,
+    /// Sorted.
+    missing: Vec<(Table, String)>,
     /// It points at the first name without a rule.
     error: Option<ReadError>,
 }
 
 impl<'r> Legend<'r> {
     pub(super) fn new(rules: &'r Rules) -> Self {
-        Self { rules, missing: BTreeSet::new(), error: None }
+        Self { rules, missing: Vec::new(), error: None }
     }
 
     /// The rule that names `name` itself.
@@ -49,7 +50,10 @@ impl<'r> Legend<'r> {
         if let (true, Some(name)) = (rules.is_empty(), names.first().map(AsRef::as_ref)) {
             rules.extend(self.rules.unknown);
             if rules.is_empty() && self.missing.len() < MOST_LISTED {
-                self.missing.insert((table, name.to_owned()));
+                let missing = (table, name.to_owned());
+                if let Err(at) = self.missing.binary_search(&missing) {
+                    self.missing.insert(at, missing);
+                }
                 self.error.get_or_insert_with(|| blame("no rule says what this is".to_owned()));
             }
         }

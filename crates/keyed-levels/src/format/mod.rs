@@ -9,7 +9,7 @@
 //! let rules = Rules::parse(r#"legend = { s = "start", t = "exit" }"#)?;
 //! let graph = r#"digraph { a [label=s]; b [label=t]; a -> b }"#;
 //! let levels = Format::Dot.parse(graph, &rules, "".as_ref())?;
-//! assert_eq!(levels[0].place_count(), 2);
+//! assert_eq!(levels[0].goal(), "reach an exit");
 //! # Ok::<(), keyed_levels::format::ReadError>(())
 //! ```
 
@@ -27,7 +27,7 @@ mod toml;
 
 use std::path::Path;
 
-pub use source::{MAX_BYTES, read_text};
+pub use source::read_text;
 
 use crate::{Level, Rules};
 

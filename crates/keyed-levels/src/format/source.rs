@@ -11,17 +11,19 @@ use super::ReadError;
 use crate::model::Fault;
 
 /// The most bytes that a file may have.
-pub const MAX_BYTES: usize = 64 << 20;
+pub(super) const MAX_BYTES: usize = 64 << 20;
+/// The most levels in one file.
+pub(super) const MAX_LEVELS: usize = 10_000;
 
 /// All the text of `input`.
 ///
 /// # Errors
-/// If the input fails, is not UTF-8, or has more than [`MAX_BYTES`].
-pub fn read_text(input: impl Read) -> Result<String, ReadError> {
+/// If the input fails, is not UTF-8, or has more than 64 MiB.
+pub fn read_text(input: &mut dyn Read) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
     if input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
         let cause = format!("a level's file may have at most {} MiB", MAX_BYTES >> 20);
-        return Err(io::Error::other(cause).into());
+        return Err(fault("", 0..0, cause));
     }
     String::from_utf8(bytes).map_err(|error| {
         let at = error.utf8_error().valid_up_to();
@@ -70,7 +72,9 @@ pub(super) fn read_beside(folder: &std::path::Path, name: &str) -> Result<String
     let path = folder.join(name);
     let text = match std::fs::metadata(&path) {
         Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a file").into()),
-        _ => std::fs::File::open(&path).map_err(ReadError::from).and_then(read_text),
+        _ => std::fs::File::open(&path)
+            .map_err(ReadError::from)
+            .and_then(|mut file| read_text(&mut file)),
     };
     let text = text.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())

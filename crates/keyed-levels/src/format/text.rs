@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use puzzle_io::{Cutter, KeptLine, Line, Lines, Separator, is_grapheme, trim, trim_except};
 
 use super::{
-    MAX_BYTES, ReadError,
+    ReadError,
     legend::{Legend, Table},
+    source::MAX_BYTES,
 };
 use crate::{
     Level, Rules,
@@ -48,12 +49,15 @@ pub(super) fn read(text: &str, rules: &Rules, origin: Origin) -> Result<Level, R
             let mut marks = rules.into_iter().map(|rule| Mark { rule, thing: None });
             marks.try_fold(Builder::EMPTY, |stack, mark| builder.push(stack, mark)).map_err(located)
         };
-    let (mut ascii, mut others) = ([None::<Stack>; 128], HashMap::default());
+    let (mut ascii, mut others) = ([None::<Stack>; 256], HashMap::default());
     for (index, row) in rows.iter().take(shape.rows).enumerate() {
         let first_cell = index * shape.columns;
         if cutter.separator() == Separator::None && row.text.is_ascii() {
-            for (column, &byte) in row.text.iter().enumerate() {
-                builder.places[first_cell + column] = match ascii[usize::from(byte)] {
+            let mut places = std::mem::take(&mut builder.places);
+            for (column, (place, &byte)) in
+                places[first_cell..].iter_mut().zip(row.text).enumerate()
+            {
+                *place = match ascii[usize::from(byte)] {
                     Some(stack) => stack,
                     None => {
                         let blame = |cause| row.fault_at(column..column + 1, cause);
@@ -62,6 +66,7 @@ pub(super) fn read(text: &str, rules: &Rules, origin: Origin) -> Result<Level, R
                     }
                 };
             }
+            builder.places = places;
             continue;
         }
         if shape.is_blank(row, &mut cutter) {

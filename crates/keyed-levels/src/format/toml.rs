@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Level, Location, Rules,
-    model::{Amounts, Condition, Name, Named, Role, Rule, RuleId},
+    model::{Amounts, Condition, Name, Named, Role, Rule, RuleId, summed},
 };
 
 /// The largest cost or amount.
@@ -74,7 +74,7 @@ fn document(text: &str) -> Result<DeTable<'_>, ReadError> {
 fn entries<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t str, Range<usize>, &'t Value<'a>)> {
     let mut entries =
         Vec::from_iter(table.iter().map(|(key, value)| (&**key.get_ref(), key.span(), value)));
-    entries.sort_by_key(|(_, span, _)| span.start);
+    entries.sort_unstable_by_key(|(_, span, _)| span.start);
     entries
 }
 
@@ -128,6 +128,7 @@ impl<'a> Reader<'a> {
                     return Err(error.help(format!("its keys are {KEYS}")));
                 }
             }
+            self.check_counts(value)?;
         }
         for (name, usage) in self.rules.names.iter().zip(&self.usage) {
             if let (Some(span), false) = (&usage.first_read, usage.is_provided) {
@@ -207,13 +208,17 @@ impl<'a> Reader<'a> {
         if is_passage && is_for_places {
             let cause = "a passage cannot be a start or an exit, be one_way, or lead elsewhere";
             return Err(self.fault(value, cause));
-        } else if self.rules.list.len().max(self.usage.len()) >= MAX_COUNT {
-            return Err(
-                self.fault(value, format!("there are more than {MAX_COUNT} rules or names"))
-            );
         }
         self.rules.list.push(rule);
+        self.check_counts(value)?;
         Ok(self.rules.list.len() - 1)
+    }
+
+    fn check_counts(&self, value: &Value) -> Result<(), ReadError> {
+        match self.rules.list.len().max(self.usage.len()) {
+            ..=MAX_COUNT => Ok(()),
+            _ => Err(self.fault(value, format!("there are more than {MAX_COUNT} rules or names"))),
+        }
     }
 
     fn string<'v>(&self, value: &'v Value, cause: &str) -> Result<&'v str, ReadError> {
@@ -281,11 +286,11 @@ impl<'a> Reader<'a> {
     ) -> Result<Name, ReadError> {
         let name = self.intern(text);
         if *self.usage[name].is_flag.get_or_insert(is_flag) != is_flag {
-            return Err(fault(
-                self.text,
-                span,
-                format!("{text:?} is used as a flag and as an item"),
-            ));
+            let error =
+                fault(self.text, span, format!("{text:?} is used as a flag and as an item"));
+            let help = "an item is given, spent or in the inventory; a flag that is on at the \
+                        outset is one that the start's rule sets";
+            return Err(error.help(help));
         }
         self.rules.names[name].is_flag = is_flag;
         Ok(name)
@@ -333,13 +338,13 @@ impl<'a> Reader<'a> {
                 listed.extend(self.names(value)?.into_iter().map(|(text, span)| (text, span, 1)));
             }
         }
-        let mut amounts = std::collections::BTreeMap::new();
+        let mut amounts = Amounts::new();
         for (text, span, amount) in listed {
             let item = self.declare(text, false, span.clone())?;
             self.usage[item].is_provided |= provides;
             self.usage[item].first_read.get_or_insert(span);
-            *amounts.entry(item).or_insert(0) += i64::from(amount);
+            amounts.push((item, amount.into()));
         }
-        Ok(amounts.into_iter().filter(|&(_, amount)| amount > 0).collect())
+        Ok(summed(amounts))
     }
 }

@@ -59,7 +59,8 @@ impl<'r> Builder<'r> {
             0 => Err("the map has no cells".to_owned().into()),
             cells if cells > Level::MAX_PLACES as u64 => {
                 let most = Level::MAX_PLACES;
-                Err(format!("the map has {rows}x{columns} cells, and the limit is {most}").into())
+                Err(format!("the map reaches {rows}x{columns} cells, and the limit is {most}")
+                    .into())
             }
             cells => {
                 let layout = Layout::Grid { rows: rows as u32, columns: columns as u32 };
@@ -102,9 +103,9 @@ impl<'r> Builder<'r> {
     }
 
     pub(crate) fn build(mut self, name: Option<String>) -> Result<Level, Fault> {
-        let start = self.find_start()?;
         let mut compiler = Compiler::new(self.rules, &self.stacks);
-        let mut places = compiler.places(&self.layout, &self.places)?;
+        let mut places = compiler.places(&self.layout, std::mem::take(&mut self.places))?;
+        let start = self.find_start(&compiler.starts)?;
         for (from, to, stack, label) in std::mem::take(&mut self.passages) {
             let (passage, cost, is_wall) = compiler.passage(from, to, stack)?;
             let is_wall = is_wall || compiler.entries[places[to as usize] as usize].is_wall;
@@ -118,7 +119,9 @@ impl<'r> Builder<'r> {
         if entries[places[start as usize] as usize].is_wall {
             return Err(self.fault_at(start, "the start", "is in a wall"));
         }
-        let has_exit = self.settle_exit(&mut places, &mut entries)?;
+        let mut present = entries.iter().flat_map(|entry| &entry.rules);
+        let marks_exit = present.any(|&rule| self.rules.list[rule].role == Role::Exit);
+        let has_exit = marks_exit || self.add_exit(&mut places, &mut entries)?;
         let targets = self.find_targets(&places, &entries)?;
         let (rules, layout) = (self.rules.clone(), self.layout);
         Ok(Level {
@@ -146,33 +149,30 @@ impl<'r> Builder<'r> {
         self.layout.place(location).ok_or_else(outside)
     }
 
-    fn places_with(&self, role: Role) -> impl Iterator<Item = Place> {
-        let has_role = |mark: &Mark| self.rules.list[mark.rule].role == role;
-        let fits = Vec::from_iter(self.stacks.iter().map(|marks| marks.iter().any(has_role)));
-        (0..).zip(&self.places).filter(move |&(_, &stack)| fits[stack as usize]).map(|(at, _)| at)
-    }
-
-    fn find_start(&self) -> Result<Place, Fault> {
-        let mut starts = self.places_with(Role::Start);
-        match (starts.next(), starts.next(), &self.rules.start) {
-            (Some(first), Some(second), _) => {
+    fn find_start(&self, marked: &[Place]) -> Result<Place, Fault> {
+        match (marked, &self.rules.start) {
+            (&[first, second, ..], _) => {
                 let fault = format!("is the second, after {}", self.layout.location(first));
                 Err(self.fault_at(second, "the start", &fault))
             }
-            (Some(start), None, _) => Ok(start),
-            (None, _, Some(location)) => self.locate(location, "the start"),
-            (None, _, None) => Err(Fault {
-                help: Some("give a symbol the rule \"start\", or write start = [row, column]"),
+            (&[start], _) => Ok(start),
+            ([], Some(location)) => self.locate(location, "the start"),
+            ([], None) => Err(Fault {
+                help: Some(match self.layout {
+                    Layout::Grid { .. } => {
+                        "give a symbol the rule \"start\", or write start = [row, column]"
+                    }
+                    Layout::Graph(_) => {
+                        "give a label the rule \"start\", or write start = \"a node's id\""
+                    }
+                }),
                 .."the level has no start".to_owned().into()
             }),
         }
     }
 
-    /// Adds the rules' exit if the map marks none, and tells whether there is one.
-    fn settle_exit(&self, places: &mut [EntryId], entries: &mut Vec<Entry>) -> Result<bool, Fault> {
-        if self.places_with(Role::Exit).next().is_some() {
-            return Ok(true);
-        }
+    /// Adds the rules' exit to a map that marks none, and tells whether there is one.
+    fn add_exit(&self, places: &mut [EntryId], entries: &mut Vec<Entry>) -> Result<bool, Fault> {
         match &self.rules.exit {
             Some(location) => {
                 let exit = self.locate(location, "the exit")?;

@@ -3,13 +3,11 @@
 //! Only what can matter gets a fact. An item or a flag that nothing reads gets none. An item that
 //! is never spent, and of which no condition wants two, is one fact however many copies lie about.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 
 use super::{
     Amounts, Effect, Entry, EntryId, Fact, Fault, Layout, Ledger, Level, Mark, Name, PLAIN, Place,
-    Role, RuleId, Rules, Stack,
+    Role, RuleId, Rules, Stack, summed,
 };
 
 /// How the rules of one level use a name.
@@ -39,6 +37,8 @@ pub(super) struct Compiler<'a> {
     room_doors: HashMap<(Place, Place), Vec<Fact>>,
     ids: HashMap<Entry, EntryId>,
     pub(super) entries: Vec<Entry>,
+    /// The first two places that are marked as the start.
+    pub(super) starts: Vec<Place>,
     pub(super) ledger: Ledger,
     pub(super) is_monotone: bool,
 }
@@ -67,32 +67,41 @@ impl<'a> Compiler<'a> {
         let mut undone = present().flat_map(|rule| rule.clears.iter().chain(&rule.toggles));
         is_monotone &= !undone.any(|&name| usage[name].is_read);
 
-        let (facts, room_doors, ids, entries) = Default::default();
+        let (facts, room_doors, ids, entries, starts) = Default::default();
         let ledger = Ledger::new(rules.names.len(), &rules.inventory);
-        let mut compiler =
-            Self { rules, stacks, usage, facts, room_doors, ids, entries, ledger, is_monotone };
+        let mut compiler = Self {
+            rules,
+            stacks,
+            usage,
+            facts,
+            room_doors,
+            ids,
+            entries,
+            starts,
+            ledger,
+            is_monotone,
+        };
         compiler.intern(Entry::floor());
         compiler
     }
 
-    /// The entry of each place, given its stack.
+    /// Replaces the stack of each place with its entry.
     pub(super) fn places(
         &mut self,
         layout: &Layout,
-        stacks: &[Stack],
+        mut stacks: Vec<Stack>,
     ) -> Result<Vec<EntryId>, Fault> {
-        let mut shared = vec![None; self.stacks.len()];
-        let mut places = Vec::with_capacity(stacks.len());
-        for (place, &stack) in (0..).zip(stacks) {
-            if let Some(entry) = shared[stack as usize] {
-                places.push(entry);
+        // A stack is merged at its first place, and again wherever it makes a door, a pickup or a start.
+        let (mut shared, mut own) = (vec![None; self.stacks.len()], Vec::new());
+        for (place, &stack) in (0..).zip(&stacks) {
+            if shared[stack as usize].is_some() {
                 continue;
             }
             let marks = &self.stacks[stack as usize];
             let mut entry = self.merge(marks)?;
             for &mark in marks.iter().filter(|_| !entry.is_wall) {
                 if !self.rules.list[mark.rule].spends.is_empty() {
-                    entry.effects.push(Effect::Spends(self.door(mark, place, layout, stacks)?));
+                    entry.effects.push(Effect::Spends(self.door(mark, place, layout, &stacks)?));
                 }
             }
             if matches!(layout, Layout::Graph(_)) {
@@ -100,12 +109,18 @@ impl<'a> Compiler<'a> {
                 entry = Entry { cost, ways, ..entry };
             }
             let is_own = |effect: &Effect| matches!(effect, Effect::Spends(_) | Effect::Gives(_));
-            let is_shared = !entry.effects.iter().any(is_own);
+            let is_start = |mark: &Mark| self.rules.list[mark.rule].role == Role::Start;
+            let is_start = self.starts.len() < 2 && marks.iter().any(is_start);
+            self.starts.extend(is_start.then_some(place));
+            let is_shared = !is_start && !entry.effects.iter().any(is_own);
             let entry = self.intern(entry);
             shared[stack as usize] = is_shared.then_some(entry);
-            places.push(entry);
+            own.extend((!is_shared).then_some((place, entry)));
         }
-        Ok(places)
+        let shared = Vec::from_iter(shared.into_iter().map(Option::unwrap_or_default));
+        stacks.iter_mut().for_each(|stack| *stack = shared[*stack as usize]);
+        own.into_iter().for_each(|(place, entry)| stacks[place as usize] = entry);
+        Ok(stacks)
     }
 
     /// The entry and the cost of a passage, and whether it is a wall. Passages with the same
@@ -118,13 +133,11 @@ impl<'a> Compiler<'a> {
     ) -> Result<(EntryId, u32, bool), Fault> {
         let (marks, list) = (&self.stacks[stack as usize], &self.rules.list);
         let Entry { mut rules, mut effects, cost, is_wall, .. } = self.merge(marks)?;
-        let mut price = BTreeMap::new();
-        for &(name, amount) in marks.iter().flat_map(|mark| &list[mark.rule].spends) {
-            *price.entry(name).or_insert(0) -= amount;
-        }
+        let spends = marks.iter().flat_map(|mark| &list[mark.rule].spends);
+        let price = summed(spends.map(|&(name, amount)| (name, -amount)).collect());
         if !price.is_empty() && !is_wall {
             let pair = (from.min(to), from.max(to));
-            effects.push(Effect::Spends(self.room_door(pair, Vec::from_iter(price))?));
+            effects.push(Effect::Spends(self.room_door(pair, price)?));
         }
         if effects.is_empty() {
             return Ok((PLAIN, cost, is_wall));

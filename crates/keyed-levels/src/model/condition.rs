@@ -128,12 +128,22 @@ impl<'a> Parser<'a> {
 
     fn comparison(&mut self) -> Result<Condition, String> {
         let token = self.peek();
-        let name = match token {
-            _ if token.len() > 2 && token.starts_with(['\'', '"']) => &token[1..token.len() - 1],
-            _ if token.starts_with(is_in_word) && token != "and" && token != "or" => token,
-            _ => return Err(self.expected("a name")),
+        let is_word =
+            |token: &str| token.starts_with(is_in_word) && token != "and" && token != "or";
+        let name = if token.len() > 2 && token.starts_with(['\'', '"']) {
+            self.take(token);
+            &token[1..token.len() - 1]
+        } else if is_word(token) {
+            // Words in a row are one name, as in `red key`.
+            let (all, mut length) = (self.rest, 0);
+            while is_word(self.peek()) {
+                self.rest = self.rest.trim_start_matches(is_in_word);
+                length = all.len() - self.rest.len();
+            }
+            &all[..length]
+        } else {
+            return Err(self.expected("a name"));
         };
-        self.take(token);
         let name = (self.intern)(name);
         let at_least = |least| Condition::AtLeast(name, least);
         let Some(sign) = [">=", ">", "<=", "<", "==", "!="].into_iter().find(|s| self.take(s))

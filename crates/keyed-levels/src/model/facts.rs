@@ -128,6 +128,10 @@ impl Ledger {
         self.initial[name] + self.terms[name].iter().map(value).sum::<i64>()
     }
 
+    pub(crate) fn is_door(&self, fact: Fact) -> bool {
+        self.meanings[fact].amounts.iter().any(|&(_, amount)| amount < 0)
+    }
+
     #[inline]
     pub(crate) fn is_open(&self, door: Fact, facts: &Facts) -> bool {
         facts.has(door) || self.meanings[door].twins.iter().any(|&twin| facts.has(twin))

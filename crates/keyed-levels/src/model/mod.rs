@@ -15,7 +15,7 @@ pub(crate) use builder::{Builder, Fault, Mark, Stack};
 pub(crate) use condition::Condition;
 pub(crate) use facts::{Effect, Fact, Facts, Ledger};
 use keyed_maze::Direction;
-pub(crate) use rules::{Amounts, Name, Named, Role, Rule, RuleId};
+pub(crate) use rules::{Amounts, Name, Named, Role, Rule, RuleId, summed};
 pub use rules::{Location, Rules};
 pub use walk::Walk;
 
@@ -120,11 +120,11 @@ pub struct State {
 
 impl Level {
     /// The most cells or rooms.
-    pub const MAX_PLACES: usize = 1 << 24;
+    pub(crate) const MAX_PLACES: usize = 1 << 24;
     /// The most passages, and the most `leads_to` moves.
-    pub const MAX_PASSAGES: usize = 1 << 22;
+    pub(crate) const MAX_PASSAGES: usize = 1 << 22;
     /// The most doors, pickups and flags that matter to the rules.
-    pub const MAX_FACTS: usize = 1 << 14;
+    pub(crate) const MAX_FACTS: usize = 1 << 14;
 
     /// Its name in a file that has several.
     pub fn name(&self) -> Option<&str> {
@@ -145,7 +145,7 @@ impl Level {
     }
 
     /// The number of cells, walls included, or of rooms.
-    pub fn place_count(&self) -> usize {
+    pub(crate) fn place_count(&self) -> usize {
         self.places.len()
     }
 
@@ -185,7 +185,7 @@ impl Level {
     }
 
     /// Whether every move costs 1.
-    pub fn has_unit_costs(&self) -> bool {
+    pub(crate) fn has_unit_costs(&self) -> bool {
         match &self.layout {
             Layout::Grid { .. } => self.entries.iter().all(|e| e.is_wall || e.cost == 1),
             Layout::Graph(rooms) => {
@@ -291,19 +291,20 @@ impl Layout {
     /// The cells that share a side with `place`. A room has none.
     #[inline]
     pub(crate) fn sides(&self, place: Place) -> impl Iterator<Item = (Direction, Place)> + use<> {
-        let sides = match *self {
-            Self::Grid { rows, columns } => {
-                let (row, column) = (place / columns, place % columns);
-                [
-                    (row > 0).then(|| (Direction::Up, place - columns)),
-                    (row + 1 < rows).then(|| (Direction::Down, place + columns)),
-                    (column > 0).then(|| (Direction::Left, place - 1)),
-                    (column + 1 < columns).then(|| (Direction::Right, place + 1)),
-                ]
-            }
-            Self::Graph(_) => [None; 4],
+        let (rows, columns) = match *self {
+            Self::Grid { rows, columns } => (rows, columns),
+            Self::Graph(_) => (0, 1),
         };
-        sides.into_iter().flatten()
+        let (row, column) = (place / columns, place % columns);
+        let sides = [
+            (Direction::Up, place.wrapping_sub(columns), row > 0 && rows > 0),
+            (Direction::Down, place + columns, row + 1 < rows),
+            (Direction::Left, place.wrapping_sub(1), column > 0),
+            (Direction::Right, place + 1, column + 1 < columns),
+        ];
+        sides
+            .into_iter()
+            .filter_map(|(direction, next, exists)| exists.then_some((direction, next)))
     }
 
     /// Spreads from `first` across the sides of cells. `claim` is offered each neighbour of a

@@ -12,6 +12,13 @@ pub(crate) type RuleId = usize;
 /// So many of each item.
 pub(crate) type Amounts = Vec<(Name, i64)>;
 
+/// `amounts` in the order of their names, with each name once and none that sums to 0.
+pub(crate) fn summed(mut amounts: Amounts) -> Amounts {
+    amounts.sort_unstable();
+    let sum = |same: &[(Name, i64)]| (same[0].0, same.iter().map(|&(_, amount)| amount).sum());
+    amounts.chunk_by(|a, b| a.0 == b.0).map(sum).filter(|&(_, amount)| amount != 0).collect()
+}
+
 /// A legend, with the inventory and the goal: all of a level but its map.
 /// [`Rules::parse`] reads one. The default knows only `#`, `.`, `@` and `^`.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //! Between two stops nothing changes, so a cheapest walk takes the cheapest way from each to the
 //! next. That way is one *link*. A state of this space has a stop in place of a place.
 
-use search_core::{Heuristic, Limits, Meter, Reason, StateSpace};
+use search_core::{Limits, Meter, Reason, StateSpace};
 
 use crate::{
     Level, Move, Place, State, Walk,
@@ -11,7 +11,7 @@ use crate::{
     paths::Paths,
 };
 
-pub(super) type Stop = u32;
+type Stop = u32;
 
 /// Finding the links may expand each place this many times. Past that, every place is a stop.
 const MOST_VISITS: usize = 64;
@@ -89,6 +89,11 @@ impl<'a> Contraction<'a> {
 
     pub(super) fn is_goal(&self, state: &State) -> bool {
         self.level.ends_play(self.place(state.place), &state.facts)
+    }
+
+    /// The least cost to an exit if every door were open.
+    pub(super) fn estimate(&self, state: &State) -> Option<u64> {
+        self.to_exit[state.place as usize]
     }
 
     fn is_between_stops(&self, step: Move) -> bool {
@@ -235,12 +240,5 @@ impl StateSpace for Contraction<'_> {
     #[inline]
     fn heap_bytes(&self, state: &State) -> usize {
         state.facts.heap_bytes()
-    }
-}
-
-impl Heuristic<&Contraction<'_>> for &Contraction<'_> {
-    #[inline]
-    fn estimate(&mut self, state: &State) -> Option<u64> {
-        self.to_exit[state.place as usize]
     }
 }

@@ -79,8 +79,13 @@ pub(super) fn to_maze(level: &Level) -> Option<Maze> {
     let ((tiles, goal), (rows, columns)) = (translate(level)?, level.size()?);
     let mut maze = MazeBuilder::new(rows, columns).ok()?;
     let label = |fact: Fact| fact as u32 + 1;
+    let is_bare = |tile: &Tile| matches!(tile, Tile::Floor(keys) if keys.is_empty());
+    let matters =
+        tiles.iter().zip(&level.entries).map(|(tile, entry)| !is_bare(tile) || entry.is_exit);
+    let matters = Vec::from_iter(matters);
     for (row, entries) in (0..).zip(level.places.chunks(columns as usize)) {
-        for (column, &entry) in (0..).zip(entries) {
+        for column in each_marked(entries, &matters) {
+            let entry = entries[column as usize];
             match &tiles[entry as usize] {
                 Tile::Wall => _ = maze.wall_tile((row, column)).ok()?,
                 Tile::Door(key) => _ = maze.door_tile((row, column), label(*key)).ok()?,
@@ -102,4 +107,18 @@ pub(super) fn to_maze(level: &Level) -> Option<Maze> {
 pub(super) fn to_walk(level: &Level, walk: &keyed_maze::Walk) -> Walk {
     let step = |to| Move { to, cost: 1, passage: PLAIN, way: Way::Step };
     Walk { start: level.start, moves: walk.steps().map(|(_, cell)| step(cell.0)).collect() }
+}
+
+/// The indices of the `kinds` that are `marked`. It tests 64 at a time without a branch, since
+/// walls follow no pattern that a processor could predict.
+fn each_marked(kinds: &[u32], marked: &[bool]) -> impl Iterator<Item = u32> {
+    (0..).step_by(64).zip(kinds.chunks(64)).flat_map(|(first, chunk): (u32, _)| {
+        let mut bits =
+            chunk.iter().rfold(0, |bits, &kind| bits << 1 | u64::from(marked[kind as usize]));
+        std::iter::from_fn(move || {
+            let index = (bits != 0).then(|| first + bits.trailing_zeros());
+            bits &= bits.wrapping_sub(1);
+            index
+        })
+    })
 }

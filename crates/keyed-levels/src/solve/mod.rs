@@ -7,14 +7,17 @@
 mod contraction;
 mod maze;
 
-use contraction::{Contraction, Stop};
+use contraction::Contraction;
 use keyed_maze::Solver;
 use search_core::{
-    Query, Reason,
+    Query, Reason, StateSpace,
     solver::{Method, Methods, Plan, SolveError, Strategy, View},
 };
 
-use crate::{Level, Place, State, Steps, Walk, narrate};
+use crate::{
+    Level, Place, State, Steps, Walk, narrate,
+    space::{AnySpace, Estimate},
+};
 
 /// What solving a level finds out.
 pub type Answer = search_core::solver::Answer<Walk, u64>;
@@ -45,14 +48,16 @@ pub fn solve(level: &Level, mut plan: Plan) -> Result<Answer, SolveError> {
         let answer = solve_contracted(level, start, method, &mut plan);
         return Ok(answer.unwrap_or_else(|reason| plan.gave_up(reason)));
     }
-    let (is_goal, view) =
-        (|state: &State| level.is_goal(state), Places("states", level, |place| place));
+    let (mut is_goal, view) = (|state: &State| level.is_goal(state), Places(level, None));
     let answer = if method.strategy == Strategy::Bfs {
         let query = Query::new(Steps(level), start).goal(is_goal).keep_path(plan.keep_path);
         plan.run(query.bfs().boxed(), &view)?
     } else {
-        let query = Query::new(level, start).goal(is_goal).keep_path(plan.keep_path);
-        plan.run(query.blind(method.strategy)?, &view)?
+        let space = AnySpace {
+            successors: &|state, emit| level.successors(state, |_, next, cost| emit(next, cost)),
+            estimate: None,
+        };
+        plan.run(space.search(start, &mut is_goal, method.strategy, plan.keep_path), &view)?
     };
     Ok(answer.map_route(|path| Walk { start: level.start, moves: path.moves(level) }))
 }
@@ -66,30 +71,35 @@ fn solve_contracted(
     let limits = plan.preprocessing_limits();
     let stops = Contraction::new(level, &limits)?;
     let start = State { place: stops.start(), ..start };
-    let query = Query::new(&stops, start).goal(|state| stops.is_goal(state));
-    let heuristic = (method.heuristic != Some("none")).then_some(&stops);
-    let query = query.guided_by(heuristic).keep_path(plan.keep_path);
-    let search = match method.strategy {
-        Strategy::Greedy => query.greedy().boxed(),
-        Strategy::WeightedAStar(weight) => query.weighted_astar(weight).boxed(),
-        _ => query.astar().boxed(),
+    let (mut is_goal, estimate) =
+        (|state: &State| stops.is_goal(state), |state: &State| stops.estimate(state));
+    let space = AnySpace {
+        successors: &|state, emit| stops.successors(state, |_, next, cost| emit(next, cost)),
+        estimate: (method.heuristic != Some("none")).then_some(Estimate(&estimate)),
     };
-    let view = Places("contracted", level, |stop: Stop| stops.place(stop));
-    let answer = plan.run(search, &view).expect("a level's costs are unsigned");
+    let search = space.search(start, &mut is_goal, method.strategy, plan.keep_path);
+    let answer =
+        plan.run(search, &Places(level, Some(&stops))).expect("a level's costs are unsigned");
     let walk = answer.route.as_ref().map(|path| stops.retrace(path, &limits)).transpose()?;
     let mut answer = answer.map_route(|_| Walk { start: level.start, moves: Vec::new() });
     answer.route = walk;
     Ok(answer)
 }
 
-/// The name of a space, its level, and the place that each of its positions stands for.
-struct Places<'a, F>(&'static str, &'a Level, F);
+/// A level, and its contraction if the states have stops for places.
+struct Places<'a>(&'a Level, Option<&'a Contraction<'a>>);
 
-impl<F: Fn(u32) -> Place, C: Into<u64>> View<State, C> for Places<'_, F> {
+impl Places<'_> {
+    fn of(&self, state: &State) -> Place {
+        self.1.map_or(state.place, |stops| stops.place(state.place))
+    }
+}
+
+impl<C: Into<u64>> View<State, C> for Places<'_> {
     type Cost = u64;
 
     fn space(&self) -> &'static str {
-        self.0
+        if self.1.is_some() { "contracted" } else { "states" }
     }
 
     fn cost(&self, cost: C) -> u64 {
@@ -97,10 +107,10 @@ impl<F: Fn(u32) -> Place, C: Into<u64>> View<State, C> for Places<'_, F> {
     }
 
     fn cells(&self, state: &State, emit: &mut dyn FnMut(u32)) {
-        emit(self.2(state.place));
+        emit(self.of(state));
     }
 
     fn describe(&self, state: &State) -> Option<String> {
-        Some(narrate::situation(self.1, self.2(state.place), &state.facts))
+        Some(narrate::situation(self.0, self.of(state), &state.facts))
     }
 }

@@ -151,6 +151,10 @@ fn damaged_files_are_refused() {
     assert!(judge(&tmx("", CSV, "").replace("tiles.tsx", "gone.tsx")).contains("cannot read"));
     assert!(judge(&tmx("", CSV, "").replace("orthogonal", "hexagonal")).contains("square cells"));
     assert!(judge(&tmx("", CSV, "").replace("\"3\"", "\"99999999\"")).contains("more than"));
+    let points = "0,0 999,0 0,999 ".repeat(999);
+    let jagged = format!("<object type='mud'><polygon points='{points}'/></object>");
+    let wide = tmx("infinite='1'", CSV, &jagged.replace("999", "9999"));
+    assert!(judge(&wide).contains("together cover more than"));
     assert!(judge(&"<group>".repeat(100_000)).starts_with("line 1"));
     assert!(read(Format::Ldtk, RULES, "{\n\"defs\": 3 }").starts_with("line 2: invalid type"));
 }

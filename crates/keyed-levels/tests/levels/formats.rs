@@ -102,6 +102,29 @@ fn faults_name_their_line_and_cause() {
 }
 
 #[test]
+fn a_name_in_a_condition_may_have_several_words() {
+    let level =
+        |needs| format!("map = '@kD^'\nlegend.k.gives = 'red key'\nlegend.D.needs = {needs:?}");
+    for needs in ["red key", "'red key'", "not (red key >= 2) and red key or red key > 5"] {
+        assert_eq!(read(Format::Toml, "", &level(needs)), "3 ok", "{needs}");
+    }
+    assert!(read(Format::Toml, "", &level("red keys")).contains("toggles \"red keys\""));
+}
+
+#[test]
+fn a_small_file_cannot_ask_for_much_memory() {
+    let list = |count, between| Vec::from_iter((0..count).map(|n| format!("n{n}"))).join(between);
+    let (nodes, label) = (list(300, " "), "x".repeat(1000));
+    for (format, text, expected) in [
+        (Format::Dot, format!("graph {{ {{{nodes}}} -- {{{nodes}}} [label={label}] }}"), "64 MiB"),
+        (Format::Dot, "graph { a [label=\"s,t\"] }".repeat(10_001), "over 10000 graphs"),
+        (Format::Toml, format!("map = '@^'\ngoal = '{}'", list(70_000, " or ")), "65536 rules or"),
+    ] {
+        assert!(read(format, RULES, &text).contains(expected), "{expected}");
+    }
+}
+
+#[test]
 fn unknown_symbols_are_listed_as_lines_to_paste() {
     let map = "map = '@q\"\\é^'\n";
     let Err(ReadError::Parse(error)) = Level::from_toml(map, &Rules::default()) else { panic!() };

@@ -1,6 +1,6 @@
 //! Random maps and graphs that mix all the rules: costs, verdicts and walks against the oracle.
 
-use std::{collections::BTreeMap, fmt::Write};
+use std::{collections::BTreeMap, fmt::Write, ops::Range};
 
 use fastrand::Rng;
 use keyed_levels::generate::{Dungeon, GRAPH_RULES};
@@ -199,10 +199,7 @@ fn hold_to_oracle(plain: &Plain, all_methods: bool) -> Option<Soundness> {
         let is_fatal = |(before, after): &(State, State)| {
             truth.winnable.contains(before) && !truth.winnable.contains(after)
         };
-        assert!(
-            replay(plain, &report.softlock.as_ref().unwrap().walk).iter().any(is_fatal),
-            "{text}"
-        );
+        assert!(replay(plain, report.walk.as_ref().unwrap()).iter().any(is_fatal), "{text}");
     } else if plain.start().is_some() {
         for place in 0..plain.places.len() {
             let is_reached = truth.states.iter().any(|state| state.place == place);
@@ -220,16 +217,18 @@ fn hold_to_oracle(plain: &Plain, all_methods: bool) -> Option<Soundness> {
     Some(expected)
 }
 
-/// `LEVEL_ROUNDS` asks for a longer run.
-fn rounds() -> u64 {
-    std::env::var("LEVEL_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap())
+/// One seed for each of `share` levels. `cargo xtask soak` asks for more of them, and for others.
+fn seeds(share: u64) -> Range<u64> {
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let first = setting("LEVEL_SEED", 0) << 32;
+    first..first + setting("LEVEL_ROUNDS", 2000) / share
 }
 
 #[test]
 fn costs_verdicts_and_walks_are_those_of_a_plain_search() {
-    let rounds = rounds();
+    let rounds = seeds(1).count();
     let mut verdicts = BTreeMap::new();
-    for seed in 0..rounds {
+    for seed in seeds(1) {
         if let Some(verdict) =
             hold_to_oracle(&random_level(&mut Rng::with_seed(seed)), seed % 8 == 0)
         {
@@ -239,18 +238,47 @@ fn costs_verdicts_and_walks_are_those_of_a_plain_search() {
     assert!(verdicts.len() == 3 && verdicts.values().all(|&n| n > rounds / 20), "{verdicts:?}");
 }
 
+/// A tree of rooms behind doors, with drops between them and few other rules: where it matters most
+/// what a player leaves behind.
+fn random_dungeon(rng: &mut Rng) -> Plain {
+    let (rooms, passages) =
+        *rng.choice(&[("kkk.", "DD."), ("kkgb..", "DDGB.."), ("kkg$D.", "DG.k.")]).unwrap();
+    let count = rng.usize(4..11);
+    let mut places = Vec::from_iter((0..count).map(|_| pick(rooms, rng)));
+    (places[0], places[rng.usize(1..count)]) = (pick("@S", rng), pick("^^^X", rng));
+    let mut edges = Vec::new();
+    for room in 1..count {
+        let (parent, passage) = (rng.usize(..room), pick(passages, rng));
+        edges.extend([(parent, room, passage.clone()), (room, parent, passage)]);
+    }
+    for _ in 0..rng.usize(1..4) {
+        edges.push((rng.usize(..count), rng.usize(..count), pick("....D", rng)));
+    }
+    let mut inventory = [0; 6];
+    inventory[KEY] = i32::from(rng.u8(..6) == 0);
+    let goal = (rng.u8(..8) == 0).then(|| *rng.choice(&GOALS[1..4]).unwrap());
+    Plain { columns: 0, places, edges, inventory, goal, restart: false }
+}
+
+#[test]
+fn what_is_left_behind_at_a_drop_counts_as_in_a_plain_search() {
+    let verdict = |seed| hold_to_oracle(&random_dungeon(&mut Rng::with_seed(seed)), false);
+    let sound = seeds(1).filter(|&seed| verdict(seed) == Some(Soundness::Ok)).count();
+    assert!(sound > seeds(10).count() && sound < seeds(1).count() * 9 / 10);
+}
+
 /// These are large enough for the later stages of the check.
 #[test]
 fn dungeons_with_ledges_get_the_verdict_of_their_plain_states() {
     let rules = Rules::parse(GRAPH_RULES).unwrap();
-    for seed in 0..rounds() / 100 {
+    for seed in seeds(100) {
         let text = Dungeon::new(6, 10, 1 + seed as usize % 4, seed).unwrap().to_dot();
         let level = Format::Dot.parse(&text, &rules, "".as_ref()).unwrap().remove(0);
         let query = Query::from_starts(&level, level.start()).goal(|state| level.is_goal(state));
         let (plain, report) = (query.dead_ends().unwrap(), check(&level, &Limits::default()));
         assert_eq!(report.soundness, plain.soundness, "{text}");
         let (mut state, mut is_dead) = (level.start().unwrap(), false);
-        for step in report.softlock.iter().flat_map(|softlock| softlock.walk.moves()) {
+        for step in report.walk.iter().flat_map(Walk::moves) {
             let mut after = None;
             level.successors(&state, |made, next, _| {
                 after = after.take().or((made == *step).then_some(next));

@@ -124,3 +124,33 @@ fn a_dungeon_can_be_solved_and_its_drawing_read_again() {
     }
     assert!(Dungeon::new(4, 10, 0, 0).is_err());
 }
+
+#[test]
+fn like_doors_and_harmless_drops_are_checked_without_trying_their_orders() {
+    // Each room of a corridor has a key and a locked closet. A drop ends in a cellar, whose door
+    // leads back.
+    let dungeon = |cellar| {
+        let rooms = (1..=40).map(|room| {
+            format!(
+                "{room} [label=k] {} -> {room} [dir=both] {room} -> c{room} [dir=both label=k]\n",
+                room - 1
+            )
+        });
+        let text = format!(
+            "digraph {{ 0 [label=\"s,k\"] out [label=t] cellar [label=\"{cellar}\"] {}
+             9 -> cellar  cellar -> 0 [dir=both label=k]  40 -> out [dir=both label=k] }}",
+            String::from_iter(rooms)
+        );
+        let rules = Rules::parse(GRAPH_RULES).unwrap();
+        let level = Format::Dot.parse(&text, &rules, "".as_ref()).unwrap().remove(0);
+        check(&level, &Limits::default().max_expansions(5000)).soundness.name()
+    };
+    assert_eq!(dungeon("k"), "ok");
+    assert_eq!(dungeon(""), "softlock");
+}
+
+#[test]
+fn a_level_that_is_won_at_the_outset_has_no_softlock() {
+    let text = "map = '@D'\ngoal = 'key'\ninventory.key = 1\nlegend.D.spends = 'key'";
+    assert_eq!(judged(&toml(text)), "0 ok");
+}

@@ -30,8 +30,8 @@ struct LevelRoute {
 
 impl Route for LevelRoute {
     fn steps(&self) -> Steps<'_> {
-        let softlock = self.report.as_ref().and_then(|report| report.softlock.as_ref());
-        let walk = softlock.map(|softlock| &softlock.walk).or(self.solution.as_ref());
+        let softlock = self.report.as_ref().and_then(|report| report.walk.as_ref());
+        let walk = softlock.or(self.solution.as_ref());
         let places = walk.into_iter().flat_map(Walk::places);
         match self.level.size() {
             Some((_, columns)) => {
@@ -64,10 +64,9 @@ impl LevelCase {
         let report = keyed_levels::check(&self.level, limits);
         let mut finding = Finding::new(report.soundness);
         (finding.reason, finding.stats) = (report.reason.clone(), report.stats);
-        let events = report.softlock.iter().flat_map(|softlock| softlock.walk.events(&self.level));
+        let events = report.walk.iter().flat_map(|walk| walk.events(&self.level));
         finding.events = events.map(|event| self.phrase(&event)).collect();
-        finding.unreachable =
-            report.unreachable.as_ref().map(|all| all.iter().map(ToString::to_string).collect());
+        finding.unreachable = report.unreachable.clone();
         finding.route = Some(Box::new(self.route(None, Some(report))));
         finding
     }

@@ -41,7 +41,7 @@ pub static LEVEL: Format = Format {
     )
 };
 
-fn read(Source { text, path, options, note, .. }: Source) -> Result<Cases, Failure> {
+fn read(Source { mut text, path, options, note, .. }: Source) -> Result<Cases, Failure> {
     let rules_path = options.get("rules").map(PathBuf::from);
     let mut rules = rules_path.as_deref().map_or_else(|| Ok(Rules::default()), read_rules)?;
     let location = |name| {
@@ -51,7 +51,7 @@ fn read(Source { text, path, options, note, .. }: Source) -> Result<Cases, Failu
     location("start").into_iter().for_each(|start| rules.set_start(start));
     location("exit").into_iter().for_each(|exit| rules.set_exit(exit));
 
-    let text = read_text(text)?;
+    let text = read_text(&mut text)?;
     let format = match path.and_then(format::Format::of_path) {
         Some(format) => format,
         None => match format::Format::of_text(&text) {
@@ -71,7 +71,7 @@ fn read_rules(path: &Path) -> Result<Rules, Failure> {
     static TEXT: OnceLock<String> = OnceLock::new();
     let parse = || {
         if TEXT.get().is_none() {
-            _ = TEXT.set(read_text(open_text(Some(path))?)?);
+            _ = TEXT.set(read_text(&mut open_text(Some(path))?)?);
         }
         Rules::parse(TEXT.get().map_or("", String::as_str))
     };

@@ -9,6 +9,7 @@ use crate::{Level, Place, format::ReadError};
 
 /// The deepest that subgraphs may nest.
 const MAX_NESTING: usize = 64;
+const MAX_NODES: usize = 1 << 20;
 
 #[derive(Clone, Default)]
 pub(super) struct Label {
@@ -147,6 +148,9 @@ impl<'a> Graph<'a> {
             }
             while tokens.take(":")? {
                 tokens.id()?;
+            }
+            if self.nodes.len() == MAX_NODES && !self.places.contains_key(&id) {
+                return Err(tokens.fault(format!("there are more than {MAX_NODES} nodes")));
             }
             nodes.push(*self.places.entry(id).or_insert_with_key(|id| {
                 self.nodes.push((id.clone(), defaults.node.clone()));

@@ -9,7 +9,7 @@ use tokens::{Kind, Tokens};
 use super::{
     ReadError,
     legend::{Legend, Table},
-    source::fault,
+    source::{MAX_BYTES, MAX_LEVELS, fault},
 };
 use crate::{
     Level, Rules,
@@ -27,6 +27,9 @@ pub(super) fn begins(text: &str) -> bool {
 pub(super) fn read(text: &str, rules: &Rules) -> Result<Vec<Level>, ReadError> {
     let (mut tokens, mut levels) = (Tokens::new(text)?, Vec::new());
     while levels.is_empty() || tokens.next != Kind::End {
+        if levels.len() == MAX_LEVELS {
+            return Err(tokens.fault(format!("there are over {MAX_LEVELS} graphs")));
+        }
         levels.push(level(text, &Graph::parse(&mut tokens)?, rules)?);
         tokens.take(";")?;
     }
@@ -44,6 +47,11 @@ fn level(text: &str, graph: &Graph, rules: &Rules) -> Result<Level, ReadError> {
         let at = label.map_or(&graph.span, |label| &label.span).start;
         error.located(|cause| fault(text, at..at, cause))
     };
+    // One label can stand for those of many nodes or edges.
+    let all = graph.nodes.iter().map(|node| &node.1).chain(graph.edges.iter().map(|edge| &edge.2));
+    if all.map(|attributes| label(attributes).len()).sum::<usize>() > MAX_BYTES {
+        return Err(located(format!("the labels come to over {} MiB", MAX_BYTES >> 20).into()));
+    }
     let rooms = graph.nodes.iter().map(|(id, node)| (id.to_string(), label(node).to_owned()));
     let (mut builder, mut legend) = (Builder::graph(rules, rooms), Legend::new(rules));
     let mut things = 0..;

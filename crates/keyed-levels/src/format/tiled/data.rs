@@ -31,11 +31,11 @@ fn unpack(text: &str, compression: &str, expected: usize) -> Result<Vec<u8>, Str
     let damaged = |error: &dyn std::fmt::Display| format!("its data is damaged: {error}");
     let packed = STANDARD.decode(String::from_iter(text.split_whitespace()));
     let packed = &packed.map_err(|error| damaged(&error))?[..];
-    let input: Box<dyn Read> = match compression {
-        "" => Box::new(packed),
-        "gzip" => Box::new(GzDecoder::new(packed)),
-        "zlib" => Box::new(ZlibDecoder::new(packed)),
-        "zstd" => Box::new(StreamingDecoder::new(packed).map_err(|error| damaged(&error))?),
+    let input: &mut dyn Read = match compression {
+        "" => &mut &*packed,
+        "gzip" => &mut GzDecoder::new(packed),
+        "zlib" => &mut ZlibDecoder::new(packed),
+        "zstd" => &mut StreamingDecoder::new(packed).map_err(|error| damaged(&error))?,
         other => return Err(format!("its compression {other:?} is not gzip, zlib or zstd")),
     };
     let mut bytes = Vec::new();

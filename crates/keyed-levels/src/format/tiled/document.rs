@@ -32,8 +32,10 @@ fn element<'a>(node: Node<'a, 'a>, depth: usize) -> Result<Map<String, Value>, N
     if depth > MAX_NESTING {
         return Err(node);
     }
-    let attributes = node.attributes().map(|found| (found.name().to_owned(), found.value().into()));
-    let mut fields = Map::from_iter(attributes);
+    let mut fields = Map::new();
+    for attribute in node.attributes() {
+        fields.insert(attribute.name().to_owned(), attribute.value().into());
+    }
     match node.tag_name().name() {
         "data" | "chunk" => {
             let tiles = node.children().filter(|child| child.has_tag_name("tile"));
@@ -56,7 +58,7 @@ fn element<'a>(node: Node<'a, 'a>, depth: usize) -> Result<Map<String, Value>, N
             "chunk" => "chunks",
             "property" => "properties",
             "data" | "properties" => {
-                fields.append(&mut element(child, depth + 1)?);
+                fields.extend(element(child, depth + 1)?);
                 continue;
             }
             shape @ ("polygon" | "polyline") => {

@@ -80,17 +80,6 @@ struct Object {
     outline: Vec<[f64; 2]>,
 }
 
-impl Object {
-    /// By the even-odd rule.
-    fn contains(&self, [x, y]: [f64; 2]) -> bool {
-        let sides = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
-        let crosses = |&(&[ax, ay], &[bx, by]): &(&[f64; 2], &[f64; 2])| {
-            (ay > y) != (by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
-        };
-        self.outline.is_empty() || sides.filter(crosses).count() % 2 == 1
-    }
-}
-
 struct Reader<'a> {
     text: &'a str,
     rules: &'a Rules,
@@ -211,7 +200,7 @@ impl<'a> Reader<'a> {
             canvas.tile(rules, area)?;
         }
         for object in &self.objects {
-            canvas.thing(&object.rules, object.bounds, &|centre| object.contains(centre))?;
+            canvas.thing(&object.rules, object.bounds, &object.outline)?;
         }
         Ok(canvas)
     }

@@ -1,9 +1,9 @@
 //! The names of tiles and objects, which may come from tilesets and templates in other files.
 
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
 use foldhash::HashMap;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{
     ID_BITS,
@@ -16,7 +16,7 @@ use crate::format::source::read_beside;
 pub(super) struct Names {
     class: String,
     name: String,
-    properties: BTreeMap<String, String>,
+    properties: Map<String, Value>,
 }
 
 impl Names {
@@ -28,9 +28,7 @@ impl Names {
             }
         }
         for property in element.list("properties") {
-            let value = &property["value"];
-            let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            self.properties.insert(property.text("name").to_owned(), value);
+            self.properties.insert(property.text("name").to_owned(), property["value"].clone());
         }
         self
     }
@@ -38,7 +36,10 @@ impl Names {
     /// All the names, the most telling first.
     pub(super) fn with_layer(&self, layer: &str) -> Vec<String> {
         let own = [&self.class, &self.name].into_iter().filter(|name| !name.is_empty()).cloned();
-        let properties = self.properties.iter().map(|(name, value)| format!("{name}={value}"));
+        let properties = self.properties.iter().map(|(name, value)| match value {
+            Value::String(text) => format!("{name}={text}"),
+            _ => format!("{name}={value}"),
+        });
         own.chain(properties).chain([layer.to_owned()]).collect()
     }
 }
@@ -121,8 +122,8 @@ impl<'a> Library<'a> {
             (0, id) => find(own_tilesets, id)?,
             (id, _) => find(&self.tilesets, id)?,
         };
-        let fields = [template, object].into_iter().filter_map(Value::as_object).flatten();
-        let merged = fields.map(|(key, value)| (key.clone(), value.clone())).collect();
+        let mut merged = template.as_object().cloned().unwrap_or_default();
+        merged.extend(object.as_object().cloned().unwrap_or_default());
         Ok((Value::Object(merged), names.under(template).under(object), anchor))
     }
 
