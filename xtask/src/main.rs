@@ -15,7 +15,7 @@ enum Task {
     Bench(bench::Args),
     /// Check the release build against folders of puzzles with known answers
     Corpus(corpus::Args),
-    /// Hold every maze strategy to a plain BFS on a million random mazes
+    /// Hold mazes and levels to a plain search, on over a million random ones
     Soak(soak::Args),
 }
 
