@@ -9,6 +9,8 @@ use super::error::{Cause, ReadError};
 
 /// How far into a line its array may begin, in bytes.
 const LONGEST_NAME: usize = 1024;
+/// What ends an array, and the statement round it.
+const CLOSERS: &[u8] = b"}]),; ";
 
 /// What follows the bracket or brace that opens an array of rows, perhaps after the likes of
 /// `grid =`, `array(`, `new String[]` or `{"grid":`.
@@ -39,7 +41,7 @@ fn is_member(text: &[u8]) -> bool {
 pub(super) fn is_wrapping(text: &[u8]) -> bool {
     match text {
         [b'{'] => true,
-        [b'}' | b']' | b')', ..] => text.iter().all(|byte| b"}]),; ".contains(byte)),
+        [b'}' | b']' | b')', ..] => text.iter().all(|byte| CLOSERS.contains(byte)),
         [b'{' | b'"', ..] => is_member(text) && opening(text).is_none(),
         _ => false,
     }
@@ -107,8 +109,11 @@ impl Array {
                     after
                 }
                 ([b']' | b'}', after @ ..], None) => {
-                    let members = trim(after).strip_prefix(b",").map(trim);
-                    self.closed = is_wrapping(rest) || members.is_some_and(is_wrapping);
+                    let closers = after.iter().take_while(|byte| CLOSERS.contains(byte)).count();
+                    let tail = trim(&after[closers..]);
+                    self.closed = matches!(tail, [] | [b'#', b' ', ..] | [b'/', b'/', ..])
+                        || tail.starts_with(b"dtype=")
+                        || is_wrapping(tail);
                     let more = || fault(after, "nothing after the closing bracket");
                     return self.closed.then_some(()).ok_or_else(more);
                 }

@@ -274,6 +274,15 @@ impl<'a> Rows<'a> {
             }
             Kind::Prose if around.closed => false,
             Kind::Prose if as_wide && around.letters.has_only_end(line.text, self.alphabet) => true,
+            // A word such as `EASY` would bring a second start.
+            Kind::Prose
+                if as_wide
+                    && !sealed
+                    && symbols.contains(&Some(Symbol::Start))
+                    && line.text.iter().all(u8::is_ascii_alphabetic) =>
+            {
+                return Err(line.fault(Cause::TextOrRow));
+            }
             Kind::Prose if !around.letters.are_stray(line.text, self.alphabet) => true,
             Kind::Prose if as_wide && !sealed && around.letters.mingle(line.text, &symbols) => true,
             Kind::Prose if sealed || !as_wide && !self.is_padded() => false,
@@ -284,7 +293,8 @@ impl<'a> Rows<'a> {
     /// Whether a label such as `Maze:` or `grid = ("` is followed by a row of this `width` that is
     /// more than a wall.
     fn holds_row(&mut self, line: Line<'_>, width: usize) -> bool {
-        line.text.split(|byte| b":=\"'`\\".contains(byte)).skip(1).any(|part| {
+        let parts = line.text.split(|byte| b":=\"'`\\".contains(byte)).skip(1);
+        parts.filter(|part| part.iter().any(|byte| !b",;\t".contains(byte))).any(|part| {
             let row = self.alphabet.symbols(trim(part), &mut self.cutter);
             row.len() == width && !row.contains(&None) && has_terrain(&row) && !is_solid(&row)
         })

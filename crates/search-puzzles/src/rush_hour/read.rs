@@ -40,7 +40,8 @@ pub enum FormatError {
 pub fn read(source: impl Read) -> impl Iterator<Item = Result<RushHour, ReadError<FormatError>>> {
     let (mut lines, mut cells) = (Lines::new(source), Vec::new());
     cases(FormatError::Empty, move || {
-        cells.clear();
+        // After a board of dashes, a last line of them may be the row that a rule displaced.
+        let had_dashes = std::mem::take(&mut cells).contains(&b'-');
         while let Some(line) = lines.next_line()? {
             let (text, before) = (String::from_utf8_lossy(line.text), cells.len());
             let text = text.split('#').flat_map(|text| text.split("//")).next().unwrap_or_default();
@@ -49,6 +50,11 @@ pub fn read(source: impl Read) -> impl Iterator<Item = Result<RushHour, ReadErro
             }
             append_cells(text, &mut cells).map_err(|(part, cause)| line.fault_in(part, cause))?;
             let added = cells.len() - before;
+            if before == 0 && added <= SIDE / 2 && text.contains(|c: char| c.is_ascii_digit()) {
+                // A short label with its number, such as `No. 1`.
+                cells.clear();
+                continue;
+            }
             while starts_with_title(&cells) {
                 cells.drain(..SIDE);
             }
@@ -61,7 +67,7 @@ pub fn read(source: impl Read) -> impl Iterator<Item = Result<RushHour, ReadErro
         }
         match cells.len() {
             0 => Ok(None),
-            _ if cells == RULE => Ok(None),
+            _ if cells == RULE && !had_dashes => Ok(None),
             found => Err(lines.current().fault(FormatError::Size(found))),
         }
     })

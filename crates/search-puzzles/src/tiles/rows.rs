@@ -128,9 +128,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn number(word: &str) -> Option<u32> {
     let is_blank = || BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(word));
-    // Numeric libraries write 1 as 1.0 or 1.0e+00.
+    // Numeric libraries write 1 as `1.`, `1.0` or `1.0e+00`.
     let decimal = || {
-        let value: f64 = word.parse().ok().filter(|_| word.ends_with(['0', '1']))?;
+        let value: f64 = word.parse().ok().filter(|_| word.ends_with(['0', '1', '.']))?;
         Some(value as u8).filter(|&whole| f64::from(whole) == value).map(u32::from)
     };
     word.parse().ok().or_else(decimal).or_else(|| is_blank().then_some(0))
@@ -163,7 +163,8 @@ fn refuse_other_meanings(line: Line, text: &str) -> Result<()> {
     for word in words(text).filter(|word| is_name(word)) {
         let lower = word.to_lowercase();
         let is_last = is_label && ["final", "desired", "solved"].contains(&lower.as_str());
-        if lower.starts_with("goal") || lower.starts_with("target") || is_last {
+        let is_end = is_label && lower == "end" && text.contains(':');
+        if lower.starts_with("goal") || lower.starts_with("target") || is_last || is_end {
             let help = "give the goal as an option, and take it out of the file or put # before it";
             return Err(line.fault_in(word, FormatError::OwnGoal).help(help));
         }

@@ -91,7 +91,7 @@ fn a_board_reads_the_same_however_it_is_typed() {
         "\u{feff}# easy\r\n\r\n\t3,ooCooxooCoooAACoooooBBBooooooooooooo,47 \r\n\u{1a}",
         &board.draw(board.start()),
         &format!("EXPERT\n------\n{}", board.draw(board.start())),
-        &format!("LEVEL1\nBEGINNER 2\n6x6\n======\n{}\n---", board.draw(board.start())),
+        &format!("No. 1\nLEVEL1\nBEGINNER 2\n6x6\n======\n{}\n---", board.draw(board.start())),
         "MASTER\n..C..x..C...AAC.....BBB............. EXPERT // L1",
         "..C..x/..C.../AAC.../..BBB./....../......",
         "Level 3: ..C..x..C...AAC.....BBB............. # easy",
@@ -101,6 +101,12 @@ fn a_board_reads_the_same_however_it_is_typed() {
         let boards: Result<Vec<_>, _> = rush_hour::read(text.as_bytes()).collect();
         assert_eq!(boards.unwrap(), std::slice::from_ref(&board), "{text:?}");
     }
+}
+
+#[test]
+fn seven_lines_of_dashes_are_no_board_and_a_rule() {
+    let text = "------\n--C---\n--C---\nAAC---\nBBB---\n------\n------";
+    assert!(rush_hour::read(text.as_bytes()).last().unwrap().is_err());
 }
 
 #[test]
