@@ -1,9 +1,6 @@
 //! The text of a file, and errors that point into it.
 
-use std::{
-    io::{self, Read},
-    ops::Range,
-};
+use std::{io::Read, ops::Range};
 
 use puzzle_io::Line;
 
@@ -71,7 +68,9 @@ pub(super) fn json_fault(text: &str, error: &serde_json::Error) -> ReadError {
 pub(super) fn read_beside(folder: &std::path::Path, name: &str) -> Result<String, String> {
     let path = folder.join(name);
     let text = match std::fs::metadata(&path) {
-        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a file").into()),
+        Ok(metadata) if !metadata.is_file() => {
+            Err(std::io::Error::other("it is not a file").into())
+        }
         _ => std::fs::File::open(&path)
             .map_err(ReadError::from)
             .and_then(|mut file| read_text(&mut file)),
