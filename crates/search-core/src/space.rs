@@ -47,6 +47,16 @@ pub trait StateSpace {
         emit: impl FnMut(Self::Move, Self::State, Self::Cost),
     );
 
+    /// The [`successors`](Self::successors) in their order, as an array that has `state` itself in
+    /// the place of each illegal move. It may be `None` for any state.
+    ///
+    /// BFS on a [dense](crate::Query::dense) store marks such an array without a branch. That pays
+    /// on a grid, whose walls no processor predicts.
+    #[inline(always)]
+    fn padded_successors(&self, _state: &Self::State) -> Option<impl AsRef<[Self::State]>> {
+        None::<[Self::State; 0]>
+    }
+
     /// The bytes that `state` owns on the heap, for a memory limit to count.
     #[inline]
     fn heap_bytes(&self, _state: &Self::State) -> usize {
@@ -72,6 +82,11 @@ macro_rules! pointers_to_spaces {
             #[inline(always)]
             fn successors(&self, state: &P::State, emit: impl FnMut(P::Move, P::State, P::Cost)) {
                 P::successors(self, state, emit);
+            }
+
+            #[inline(always)]
+            fn padded_successors(&self, state: &P::State) -> Option<impl AsRef<[P::State]>> {
+                P::padded_successors(self, state)
             }
 
             #[inline]

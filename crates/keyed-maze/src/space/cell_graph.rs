@@ -1,11 +1,15 @@
 //! The plain graph: a node for each cell.
 
+use std::array::from_fn;
+
 use search_core::{Reason, Unit};
 
 use super::{MazeGraph, Node};
 use crate::{Cell, Direction, Gate, KeySet, Maze};
 
-const SEVERAL: u8 = u8::MAX;
+const SEVERAL: u8 = 0x7f;
+/// Marks a cell whose neighbour may hold a key.
+const BESIDE_KEY: u8 = 0x80;
 
 /// A maze cell by cell. Node `i` is cell `i`.
 #[derive(Clone, Debug)]
@@ -14,7 +18,9 @@ pub struct CellGraph<'m> {
     gates: &'m [[Gate; 4]],
     /// What a step in each direction adds to a cell's number.
     offsets: [u32; 4],
-    /// For each cell, zero for no key, a slot plus one for one key, or `SEVERAL`.
+    /// For each set of open directions, `offsets` with zero for the others.
+    open_offsets: [[u32; 4]; 16],
+    /// For each cell, zero for no key, a slot plus one for one key, or `SEVERAL`; and `BESIDE_KEY`.
     keys: Vec<u8>,
 }
 
@@ -27,7 +33,15 @@ impl<'m> CellGraph<'m> {
             *here = if *here == 0 { key.slot.index() as u8 + 1 } else { SEVERAL };
         }
         let offsets = Direction::ALL.map(|way| maze.step(Cell(0), way).0);
-        Self { maze, gates: maze.gates(), offsets, keys }
+        for key in maze.keys() {
+            for offset in offsets {
+                if let Some(beside) = keys.get_mut(key.cell.0.wrapping_add(offset) as usize) {
+                    *beside |= BESIDE_KEY;
+                }
+            }
+        }
+        let open_offsets = from_fn(|ways| from_fn(|way| offsets[way] * (ways >> way & 1) as u32));
+        Self { maze, gates: maze.gates(), offsets, open_offsets, keys }
     }
 }
 
@@ -56,7 +70,7 @@ impl MazeGraph for CellGraph<'_> {
 
     #[inline]
     fn keys_at(&self, node: Node) -> KeySet {
-        match self.keys[node.index()] {
+        match self.keys[node.index()] & !BESIDE_KEY {
             0 => KeySet::EMPTY,
             SEVERAL => self.maze.keys_at(self.cell(node)),
             number => KeySet(1 << (number - 1)),
@@ -71,6 +85,14 @@ impl MazeGraph for CellGraph<'_> {
             emit(Node(node.0.wrapping_add(self.offsets[ways.trailing_zeros() as usize % 4])), Unit);
             ways &= ways - 1;
         }
+    }
+
+    #[inline(always)]
+    fn keyless_steps(&self, node: Node, keys: KeySet) -> Option<[Node; 4]> {
+        (self.keys[node.index()] & BESIDE_KEY == 0).then(|| {
+            let ways = usize::from(keys.open_ways(self.gates[node.index()]));
+            self.open_offsets[ways].map(|offset| Node(node.0.wrapping_add(offset)))
+        })
     }
 
     fn retrace(

@@ -40,6 +40,13 @@ pub trait MazeGraph: Sealed {
     /// Calls `emit` with the far end and the length of each passage from `node` that `keys` open.
     fn passages(&self, node: Node, keys: KeySet, emit: impl FnMut(Node, Self::Length));
 
+    /// Where a step in each direction leads with `keys`, which is `node` itself if the way is shut.
+    /// `None` says that the graph is no grid, or that a step may find a key.
+    #[inline(always)]
+    fn keyless_steps(&self, _node: Node, _keys: KeySet) -> Option<[Node; 4]> {
+        None
+    }
+
     /// Appends the cells after `from`, up to `to`, of the shortest passage that `keys` open.
     ///
     /// # Errors

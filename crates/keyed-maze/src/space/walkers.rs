@@ -121,6 +121,12 @@ impl<T: MazeGraph, S: MazeState> StateSpace for Walkers<'_, T, S> {
             );
         }
     }
+
+    #[inline(always)]
+    fn padded_successors(&self, state: &S) -> Option<impl AsRef<[S]>> {
+        let steps = self.graph.keyless_steps(state.node(0), state.keys())?;
+        (state.walkers().len() == 1).then(|| steps.map(|to| state.moved(0, to, KeySet::EMPTY)))
+    }
 }
 
 /// The space in which picking up keys is a move that costs nothing, for 0-1 BFS.

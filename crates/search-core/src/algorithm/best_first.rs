@@ -28,7 +28,12 @@ pub use beam::Beam;
 use graph::{SearchGraph, Successor};
 pub(crate) use node::Node;
 
-use super::{Advanced, Algorithm, Halt, Inspection, Order, Work, goes_direct, pending::Pending};
+use std::mem::needs_drop;
+
+use super::{
+    Advanced, Algorithm, Halt, Inspection, Order, Work, goes_direct, is_hashed_late, locate_ahead,
+    pending::{Candidate, Pending},
+};
 use crate::{
     Cost, Goal, Heuristic, InvalidCost, Meter, Observer, Path, PathCost, Reason, Scratch, Searcher,
     Solution, StateSpace, Verdict,
@@ -202,10 +207,11 @@ where
             let most = (nodes.len() / NODES_PER_TIE).clamp(TIES.0, TIES.1);
             let Some(key) = open.pop_ties(most, &mut self.ties) else { break };
             self.ties.iter().for_each(|&id| prefetch(nodes, id as usize));
-            let mut open_ties = 0;
-            for entry in 0..self.ties.len() {
-                self.ties[open_ties] = self.ties[entry];
-                open_ties += usize::from(nodes[self.ties[entry] as usize].close());
+            let (ties, nodes, mut open_ties) = (&mut *self.ties, &mut **nodes, 0);
+            for entry in 0..ties.len() {
+                let id = ties[entry];
+                ties[open_ties] = id;
+                open_ties += usize::from(nodes[id as usize].close());
             }
             self.ties.truncate(open_ties);
             if open_ties > 0 {
@@ -256,9 +262,7 @@ where
                 #[inline(always)]
                 |_, state, step| {
                     generated += 1;
-                    let Some((state, g)) = graph.faults.add(parent_g, step, state, meter) else {
-                        return;
-                    };
+                    let Some(g) = graph.faults.add(parent_g, step, &state, meter) else { return };
                     if came_from.as_ref() == Some(&state) {
                         return;
                     }
@@ -279,11 +283,9 @@ where
                 #[inline(always)]
                 |_, state, step| {
                     generated += 1;
-                    let Some((state, g)) = graph.faults.add(parent_g, step, state, meter) else {
-                        return;
-                    };
-                    let place = store.locate(&state);
-                    store.prefetch(place);
+                    let Some(g) = graph.faults.add(parent_g, step, &state, meter) else { return };
+                    let is_late = is_hashed_late::<P::State, M::Store>();
+                    let place = if is_late { 0 } else { locate_ahead(store, &state) };
                     keep_least(least_pending_g, g);
                     pending.push(Successor { place, state, g, parent }, meter);
                 },
@@ -305,14 +307,25 @@ where
         graph.reserve(pending.len(), meter)?;
         let owned = problem.heap_bytes(pending.iter().map(|next| &next.state));
         meter.charge(owned)?;
+        if const { is_hashed_late::<P::State, M::Store>() } {
+            for next in pending.iter_mut() {
+                next.place = locate_ahead(graph.store(), &next.state);
+            }
+        }
         if self.is_batching && graph.open_len() >= FEWEST_OPEN_TO_PREFETCH_NODES {
             for id in pending.iter().filter_map(|next| graph.store().guess(next.place)) {
                 prefetch(graph.nodes(), id as usize);
             }
         }
         let before = graph.nodes().len();
-        for successor in pending.drain() {
-            graph.relax(successor);
+        if const { needs_drop::<P::State>() } {
+            for successor in pending.drain() {
+                graph.relax(successor);
+            }
+        } else {
+            for &Successor { place, ref state, g, parent } in pending.drain().as_slice() {
+                graph.relax(Successor { place, state, g, parent });
+            }
         }
         if owned > 0 {
             let kept = problem.heap_bytes(graph.nodes()[before..].iter().map(|node| &node.state));

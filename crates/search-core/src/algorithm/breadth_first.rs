@@ -18,7 +18,10 @@ use direct::Direct;
 use lookup::Lookup;
 use parents::Parents;
 
-use super::{Advanced, Algorithm, Inspection, Work, goes_direct, pending::Pending};
+use super::{
+    Advanced, Algorithm, Inspection, Work, goes_direct, is_hashed_late, locate_ahead,
+    pending::{Candidate, Pending},
+};
 use crate::{
     Blind, Goal, Heuristic, Meter, Observer, Path, Reason, Scratch, Searcher, Solution, StateSpace,
     Unit, Verdict, hardware::prefetch, query::Problem, store::Store,
@@ -146,25 +149,26 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
         let Searcher { store, states, .. } = self.scratch.searcher_mut();
         let owned = self.problem.heap_bytes(self.pending.iter().map(|(_, state, _)| state));
         meter.charge(owned)?;
+        if const { is_hashed_late::<P::State, M::Store>() } {
+            for (place, state, _) in self.pending.iter_mut() {
+                *place = locate_ahead(store, state);
+            }
+        }
         if self.batch == BATCH && size_of_val(states.as_slice()) > CACHE {
             for id in self.pending.iter().filter_map(|&(place, ..)| store.guess(place)) {
                 prefetch(states, id as usize);
             }
         }
         let before = states.len();
-        for (place, state, parent) in self.pending.drain() {
-            if store.mark(states, place, &state) {
-                let id = states.len();
-                states.push(state);
-                if keeps_parents {
-                    self.parents.record(id, 1, parent);
-                }
-                if self.goal.is_goal(&states[id]) {
-                    self.at.found = Some(id);
-                    break;
-                }
-            }
-        }
+        let (parents, goal) = (keeps_parents.then_some(&mut self.parents), &mut self.goal);
+        let pending = self.pending.drain();
+        self.at.found = if const { needs_drop::<P::State>() } {
+            mark_all(pending, store, states, parents, goal)
+        } else {
+            let borrowed =
+                pending.as_slice().iter().map(|(place, state, parent)| (*place, state, *parent));
+            mark_all(borrowed, store, states, parents, goal)
+        };
         meter.release(owned.saturating_sub(self.problem.heap_bytes(&states[before..])));
         Ok(())
     }
@@ -191,8 +195,8 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
                 &states[parent],
                 #[inline(always)]
                 |_, next, Unit| {
-                    let place = store.locate(&next);
-                    store.prefetch(place);
+                    let is_late = is_hashed_late::<P::State, M::Store>();
+                    let place = if is_late { 0 } else { locate_ahead(store, &next) };
                     self.pending.push((place, next, parent), meter);
                 },
             );
@@ -256,6 +260,30 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
             Path(path)
         })
     }
+}
+
+/// Adds the new `successors` to `states`, up to the first goal, whose id it returns.
+#[inline(always)]
+fn mark_all<S>(
+    successors: impl Iterator<Item = (u64, impl Candidate<S>, usize)>,
+    store: &mut impl Store<S>,
+    states: &mut Vec<S>,
+    mut parents: Option<&mut Parents>,
+    goal: &mut impl Goal<S>,
+) -> Option<usize> {
+    for (place, state, parent) in successors {
+        if store.mark(states, place, state.borrow()) {
+            let id = states.len();
+            states.push(state.keep());
+            if let Some(parents) = &mut parents {
+                parents.record(id, 1, parent);
+            }
+            if goal.is_goal(&states[id]) {
+                return Some(id);
+            }
+        }
+    }
+    None
 }
 
 impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<P>> Algorithm

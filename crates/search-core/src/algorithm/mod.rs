@@ -37,6 +37,21 @@ const fn goes_direct<S, T: Store<S>>() -> bool {
     !needs_drop::<S>() && size_of::<S>() <= most_bytes
 }
 
+/// Whether buffered successors are hashed in a pass of their own, by which time the writes that
+/// built them are done. The callback would wait for those, since store forwarding fails where one
+/// read spans several writes.
+const fn is_hashed_late<S, T: Store<S>>() -> bool {
+    !needs_drop::<S>() && !goes_direct::<S, T>()
+}
+
+/// Where `state` belongs in `store`, which starts to load that place.
+#[inline(always)]
+fn locate_ahead<S>(store: &impl Store<S>, state: &S) -> u64 {
+    let place = store.locate(state);
+    store.prefetch(place);
+    place
+}
+
 /// What a slice of work comes to: a verdict, `None` if there is more to do, or a halt.
 pub(crate) type Advanced<A> =
     Result<Option<Verdict<<A as Algorithm>::State, <A as Algorithm>::Cost>>, Halt>;

@@ -1,8 +1,31 @@
 //! Successors that wait to enter a store.
 
-use std::{ops::Deref, vec::Drain};
+use std::{
+    borrow::Borrow,
+    ops::{Deref, DerefMut},
+    vec::Drain,
+};
 
 use crate::{Meter, Reason, memory::bytes_of};
+
+/// A state that is looked up where it lies, and moved or copied only if it is new.
+pub(super) trait Candidate<S>: Borrow<S> {
+    fn keep(self) -> S;
+}
+
+impl<S> Candidate<S> for S {
+    #[inline(always)]
+    fn keep(self) -> S {
+        self
+    }
+}
+
+impl<S: Clone> Candidate<S> for &S {
+    #[inline(always)]
+    fn keep(self) -> S {
+        self.clone()
+    }
+}
 
 /// A buffer that a space's callback fills. The callback cannot report that memory ran out, so the
 /// buffer notes it, and the search takes the whole expansion back and repeats it later.
@@ -59,6 +82,13 @@ impl<T> Pending<T> {
 
     pub(super) fn bytes(&self) -> usize {
         bytes_of(&self.items)
+    }
+}
+
+impl<T> DerefMut for Pending<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
     }
 }
 

@@ -189,6 +189,16 @@ impl BucketQueue {
     pub(super) fn pop_ties(&mut self, most: usize, ids: &mut Vec<Id>) -> Option<u64> {
         let (key, _) = self.peek()?;
         loop {
+            // All of a chunk but its oldest id leaves without any upkeep.
+            if self.has_only_stacks()
+                && let Some(top) = self.ring.top_mut(self.ring.low).filter(|top| **top != EMPTY)
+            {
+                let chunk = self.stacks.top_chunk(*top);
+                let count = (most - ids.len()).min(chunk.len()) - 1;
+                ids.extend(chunk.iter().rev().take(count));
+                *top -= count as u32;
+                self.ring.len -= count;
+            }
             ids.push(self.pop()?.1);
             if ids.len() == most || self.peek().is_none_or(|(next, _)| next != key) {
                 return Some(key);

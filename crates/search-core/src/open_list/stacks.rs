@@ -67,6 +67,12 @@ impl Stacks {
         self.words[top as usize]
     }
 
+    /// The ids of the top chunk, oldest first.
+    #[inline(always)]
+    pub(super) fn top_chunk(&self, top: u32) -> &[Id] {
+        &self.words[(top - top % CHUNK) as usize + 1..=top as usize]
+    }
+
     /// Drops the newest id, and returns the new top.
     #[inline(always)]
     pub(super) fn pop(&mut self, top: u32) -> u32 {

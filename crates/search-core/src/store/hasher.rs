@@ -49,12 +49,11 @@ impl Hasher for FixedSizeHasher {
     fn write(&mut self, bytes: &[u8]) {
         match bytes.len() {
             0 => {}
-            len @ 1..4 => self.pack(
-                read::<1>(bytes, 0)
-                    | read::<1>(bytes, len / 2) << 8
-                    | read::<1>(bytes, len - 1) << 16,
-                24,
-            ),
+            len @ 1..4 => {
+                let [first, middle, last] = [0, len / 2, len - 1].map(|at| read::<1>(bytes, at));
+                self.mix(first | middle << 8 | last << 16, self.packed);
+                (self.packed, self.bits) = (0, 0);
+            }
             len @ 4..8 => {
                 self.mix(read::<4>(bytes, 0) | read::<4>(bytes, len - 4) << 32, len as u64);
             }

@@ -41,10 +41,10 @@ pub(super) type Hashes<'a> = &'a dyn Fn(usize, &mut [u64]);
 pub(super) struct Table {
     /// A power of two of slots, after `padding` that keeps each group within a cache line.
     slots: Vec<u32>,
-    padding: usize,
-    id_mask: u32,
+    padding: u32,
+    tag_mask: u32,
     /// The slots at which a probe may start: all of them, or the first of each group.
-    home_mask: usize,
+    home_mask: u32,
     /// How many ids fit before the table must grow.
     pub(super) room: usize,
     /// The size at which to start.
@@ -73,32 +73,38 @@ impl Table {
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        (hash >> u32::BITS) as usize & self.home_mask
+        ((hash >> u32::BITS) as u32 & self.home_mask) as usize
+    }
+
+    #[inline(always)]
+    fn is_small(&self) -> bool {
+        self.home_mask & 1 == 1
     }
 
     #[inline(always)]
     fn tag(&self, hash: u64) -> u32 {
-        (hash as u32 | USED) & !self.id_mask
+        (hash as u32 | USED) & self.tag_mask
     }
 
     #[inline(always)]
     fn group(&self, at: usize) -> Option<Group> {
-        self.slots.get(self.padding + at..)?.first_chunk().copied().map(Group)
+        let first = self.padding as usize + at;
+        self.slots.get(first..first + GROUP)?.first_chunk().copied().map(Group)
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
-        prefetch(&self.slots, self.padding + self.home(hash));
+        prefetch(&self.slots, self.padding as usize + self.home(hash));
     }
 
     /// The id that most likely has `hash`, or else zero.
     #[inline(always)]
     pub(super) fn guess(&self, hash: u64) -> Option<Id> {
         let (group, tag) = (self.group(self.home(hash))?, self.tag(hash));
-        let matches = group.equal(!self.id_mask, tag);
+        let matches = group.equal(self.tag_mask, tag);
         // A full group may have overflowed into the next cache line.
         let is_full = (group.0[GROUP - 1] / USED) as usize;
-        prefetch(&self.slots, self.padding + self.home(hash) + 2 * GROUP * is_full);
+        prefetch(&self.slots, self.padding as usize + self.home(hash) + 2 * GROUP * is_full);
         let id = group.0[matches.trailing_zeros() as usize % GROUP] ^ tag;
         Some(std::hint::select_unpredictable(matches != 0, id, 0))
     }
@@ -107,23 +113,23 @@ impl Table {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn probe(&self, hash: u64, accept: impl Fn(Id) -> bool) -> Result<Id, usize> {
         let (mut at, tag) = (self.home(hash), self.tag(hash));
-        if !self.home_mask.is_multiple_of(GROUP) {
+        if self.is_small() {
             loop {
                 let id = self.slots[at] ^ tag;
                 if id == tag {
                     return Err(at);
                 }
-                if id <= self.id_mask && accept(id) {
+                if id & self.tag_mask == 0 && accept(id) {
                     return Ok(id);
                 }
-                at = (at + 1) & self.home_mask;
+                at = (at + 1) & self.home_mask as usize;
             }
         }
         loop {
             let group = self.group(at).expect("a group is within the table");
-            let mut matches = group.equal(!self.id_mask, tag);
+            let mut matches = group.equal(self.tag_mask, tag);
             while matches != 0 {
-                let slot = self.padding + at + matches.trailing_zeros() as usize;
+                let slot = self.padding as usize + at + matches.trailing_zeros() as usize;
                 let id = self.slots[slot] ^ tag;
                 if accept(id) {
                     return Ok(id);
@@ -132,15 +138,35 @@ impl Table {
             }
             let used = group.top_bits();
             if used != u8::MAX {
-                return Err(self.padding + at + used.trailing_ones() as usize);
+                return Err(self.padding as usize + at + used.trailing_ones() as usize);
             }
-            at = (at + GROUP) & self.home_mask;
+            at = (at + GROUP) & self.home_mask as usize;
+        }
+    }
+
+    /// The slot at which a probe for a new state ends.
+    #[inline(always)]
+    fn first_empty(&self, hash: u64) -> usize {
+        let mut at = self.home(hash);
+        if self.is_small() {
+            while self.slots[at] != 0 {
+                at = (at + 1) & self.home_mask as usize;
+            }
+            return at;
+        }
+        loop {
+            let used = self.group(at).expect("a group is within the table").top_bits();
+            if used != u8::MAX {
+                return self.padding as usize + at + used.trailing_ones() as usize;
+            }
+            at = (at + GROUP) & self.home_mask as usize;
         }
     }
 
     /// [`probe`](Self::probe) for a table that may be empty or half built.
     pub(super) fn find(&self, hash: u64, accept: &dyn Fn(Id) -> bool) -> Option<Id> {
-        let is_cleared = self.slots.len() > self.padding + (self.home_mask | (GROUP - 1));
+        let is_cleared =
+            self.slots.len() > self.padding as usize + (self.home_mask as usize | (GROUP - 1));
         is_cleared.then(|| self.probe(hash, accept).ok())?
     }
 
@@ -183,17 +209,19 @@ impl Table {
                 let is_small = slots * parts <= SMALL_TABLE;
                 meter.renew(&mut self.slots, if is_small { slots } else { slots + GROUP })?;
                 let misalignment = self.slots.as_ptr().addr() / size_of::<u32>();
-                self.padding = if is_small { 0 } else { misalignment.wrapping_neg() % GROUP };
-                self.id_mask = (slots - 1) as u32 & !USED;
-                self.home_mask = slots - if is_small { 1 } else { GROUP };
+                self.padding =
+                    if is_small { 0 } else { (misalignment.wrapping_neg() % GROUP) as u32 };
+                self.tag_mask = !(slots - 1) as u32 | USED;
+                self.home_mask = (slots - if is_small { 1 } else { GROUP }) as u32;
                 (slots, 0)
             }
         };
         (self.room, self.stopped) = (0, None);
         loop {
-            let cleared = (self.slots.len() + REBUILD_STEP * GROUP).min(self.padding + slots);
+            let cleared =
+                (self.slots.len() + REBUILD_STEP * GROUP).min(self.padding as usize + slots);
             self.slots.resize(cleared, 0);
-            if cleared == self.padding + slots {
+            if cleared == self.padding as usize + slots {
                 let end = len.min(entered + REBUILD_STEP);
                 self.enter(entered, end, hashes);
                 entered = end;
@@ -212,9 +240,7 @@ impl Table {
             hashes(first, batch);
             batch.iter().for_each(|&hash| self.prefetch(hash));
             for (&hash, id) in batch.iter().zip(first..) {
-                if let Err(slot) = self.probe(hash, |_| false) {
-                    self.fill(slot, hash, id);
-                }
+                self.fill(self.first_empty(hash), hash, id);
             }
             first += batch.len();
         }

@@ -64,7 +64,7 @@ impl Total for Fare {
     }
 }
 
-/// A node as a state: plain, or one that owns memory.
+/// A node as a state: a number, bytes, or one that owns memory.
 pub(crate) trait Name: Clone + Eq + Hash + Debug + 'static {
     fn of(node: usize) -> Self;
     fn node(&self) -> usize;
@@ -77,6 +77,17 @@ impl Name for usize {
 
     fn node(&self) -> usize {
         *self
+    }
+}
+
+/// Bytes, which are buffered before they are hashed.
+impl Name for [u8; 9] {
+    fn of(node: usize) -> Self {
+        std::array::from_fn(|byte| node.unbounded_shr(8 * byte as u32) as u8)
+    }
+
+    fn node(&self) -> usize {
+        self.iter().rev().fold(0, |node, &byte| node << 8 | usize::from(byte))
     }
 }
 
@@ -150,6 +161,13 @@ impl<C: StepCost, S: Name> StateSpace for Graph<C, S> {
         for (place, &(to, cost)) in self.edges[state.node()].iter().enumerate() {
             emit(place, S::of(to), cost);
         }
+    }
+
+    /// Two nodes in three have them, unless they have a loop, which would not count as generated.
+    fn padded_successors(&self, state: &S) -> Option<impl AsRef<[S]>> {
+        let (node, edges) = (state.node(), &self.edges[state.node()]);
+        let padded = edges.iter().flat_map(|&(to, _)| [node, to]).map(S::of);
+        (node % 3 > 0 && edges.iter().all(|&(to, _)| to != node)).then(|| Vec::from_iter(padded))
     }
 
     fn heap_bytes(&self, _state: &S) -> usize {

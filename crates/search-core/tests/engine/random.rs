@@ -129,6 +129,7 @@ macro_rules! random_graphs {
 random_graphs! {
     unit_steps: Unit, usize, 1;
     unit_steps_between_owned_states: Unit, Box<usize>, 1;
+    unit_steps_between_byte_arrays: Unit, [u8; 9], 1;
     steps_of_zero_or_one: ZeroOne, usize, 1;
     steps_that_overflow: u8, usize, 255;
     small_steps: u32, usize, 9;

@@ -2,7 +2,7 @@
 
 use std::{hint::cold_path, marker::PhantomData};
 
-use super::{Node, Order};
+use super::{Candidate, Node, Order};
 use crate::{
     Cost, Heuristic, InvalidCost, Meter, Path, PathCost, Reason, Scratch, Searcher, StateSpace,
     StepCost,
@@ -28,22 +28,22 @@ pub(super) struct Faults<S> {
     overflowed: Option<Vec<S>>,
 }
 
-impl<S> Faults<S> {
-    /// `to` with `g + step`, or `None` if the step cannot be taken.
+impl<S: Clone> Faults<S> {
+    /// `g + step`, or `None` if the step to `to` cannot be taken.
     #[inline(always)]
     pub(super) fn add<C: StepCost>(
         &mut self,
         g: C::Total,
         step: C,
-        to: S,
+        to: &S,
         meter: &mut Meter,
-    ) -> Option<(S, C::Total)> {
+    ) -> Option<C::Total> {
         let step = checked_step(step).inspect_err(|&error| self.invalid = Some(error)).ok()??;
-        let Some(sum) = g.checked_add(step) else {
-            self.note_overflow(to, meter);
-            return None;
-        };
-        Some((to, sum))
+        let sum = g.checked_add(step);
+        if sum.is_none() {
+            self.note_overflow(to.clone(), meter);
+        }
+        sum
     }
 
     #[cold]
@@ -193,10 +193,10 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Searc
 
     /// Opens the successor's node if it is new or its g is lower. There must be room.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn relax(&mut self, successor: Successor<P::State, PathCost<P>>) {
+    pub(super) fn relax(&mut self, successor: Successor<impl Candidate<P::State>, PathCost<P>>) {
         let Successor { place, state, mut g, parent } = successor;
         let Searcher { store, nodes, open, .. } = self.scratch.searcher_mut();
-        let id = if let Some(id) = store.intern(nodes, place, &state) {
+        let id = if let Some(id) = store.intern(nodes, place, state.borrow()) {
             let node = &mut nodes[id as usize];
             if g < node.g && (O::OPTIMAL || !node.is_closed()) {
                 node.reopen(g, parent);
@@ -207,7 +207,7 @@ impl<P: StateSpace, H: Heuristic<P>, M: Scratch<P>, O: Order<PathCost<P>>> Searc
             }
             id
         } else {
-            nodes.push(Node::open(state, g, parent));
+            nodes.push(Node::open(state.keep(), g, parent));
             nodes.len() as Id - 1
         };
         self.room -= 1;

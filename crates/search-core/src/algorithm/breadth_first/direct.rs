@@ -6,6 +6,9 @@ use std::hint::cold_path;
 use super::{Parents, Pending, Position, Work};
 use crate::{Goal, Heuristic, Observer, StateSpace, Unit, query::Problem, store::Store};
 
+/// The most padded successors whose marks fit a word.
+const MOST_PADDED: usize = u64::BITS as usize;
+
 /// What the loop seldom touches. The rest comes as separate arguments, which tells the compiler
 /// that they may live in registers.
 pub(super) struct Direct<'a, P: StateSpace, H> {
@@ -61,38 +64,49 @@ impl<P: StateSpace<Cost = Unit>, H: Heuristic<P>> Direct<'_, P, H> {
                     }
                     observer.expanded(&state, depth);
                 }
-                problem.space.successors(
-                    &state,
-                    #[inline(always)]
-                    |_, next, Unit| {
-                        generated += 1;
-                        let place = store.locate(&next);
-                        if len >= slots.len() {
-                            if T::IS_DENSE {
-                                cold_path();
+                if T::IS_DENSE
+                    && let Some(padded) = problem.space.padded_successors(&state)
+                    && let padded = padded.as_ref()
+                    && padded.len() <= MOST_PADDED
+                    && let Some(spare) = slots.get_mut(len..len + padded.len())
+                    && !padded.iter().any(|next| goal.is_goal(next))
+                {
+                    len += mark_padded(store, padded, spare);
+                    generated += padded.iter().filter(|&next| *next != state).count() as u64;
+                } else {
+                    problem.space.successors(
+                        &state,
+                        #[inline(always)]
+                        |_, next, Unit| {
+                            generated += 1;
+                            let place = store.locate(&next);
+                            if len >= slots.len() {
+                                if T::IS_DENSE {
+                                    cold_path();
+                                }
+                                store.prefetch(place);
+                                if at.found.is_none() {
+                                    pending.push((place, next, parent), meter);
+                                }
+                                if pending.len() >= batch || pending.has_overflowed() {
+                                    stop = 0;
+                                }
+                                return;
                             }
-                            store.prefetch(place);
-                            if at.found.is_none() {
-                                pending.push((place, next, parent), meter);
+                            let mut is_new = store.mark(&slots[..len], place, &next);
+                            // Where marking takes no branch, one on its result would be the main cost.
+                            if is_new || T::IS_DENSE {
+                                if goal.is_goal(&next) {
+                                    cold_path();
+                                    at.found.get_or_insert(len);
+                                    (is_new, stop) = (true, 0);
+                                }
+                                slots[len] = next;
+                                len += usize::from(is_new);
                             }
-                            if pending.len() >= batch || pending.has_overflowed() {
-                                stop = 0;
-                            }
-                            return;
-                        }
-                        let mut is_new = store.mark(&slots[..len], place, &next);
-                        // Where marking takes no branch, one on its result would be the main cost.
-                        if is_new || T::IS_DENSE {
-                            if goal.is_goal(&next) {
-                                cold_path();
-                                at.found.get_or_insert(len);
-                                (is_new, stop) = (true, 0);
-                            }
-                            slots[len] = next;
-                            len += usize::from(is_new);
-                        }
-                    },
-                );
+                        },
+                    );
+                }
                 if keeps_parents && batch == 1 {
                     parents.record(before, len - before, parent);
                 }
@@ -120,4 +134,19 @@ impl<P: StateSpace<Cost = Unit>, H: Heuristic<P>> Direct<'_, P, H> {
         stats.generated += generated;
         len
     }
+}
+
+/// Marks `successors` without a branch, copies the new ones to `spare`, and counts those.
+#[inline(always)]
+fn mark_padded<S: Clone>(store: &mut impl Store<S>, successors: &[S], spare: &mut [S]) -> usize {
+    // Marks come first: a load waits for any earlier store whose address is still unknown.
+    let (mut new, mut added) = (0, 0);
+    for (index, next) in successors.iter().enumerate() {
+        new |= u64::from(store.mark(&[], store.locate(next), next)) << index;
+    }
+    for (index, next) in successors.iter().enumerate() {
+        spare[added] = next.clone();
+        added += (new >> index & 1) as usize;
+    }
+    added
 }

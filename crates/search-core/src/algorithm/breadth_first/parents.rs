@@ -41,15 +41,20 @@ impl Parents {
 
     /// `child`, its parent and so on, in one backward pass. It repeats state 0 for ever.
     pub(super) fn ancestors(&self, child: usize) -> impl Iterator<Item = usize> {
-        let mut word = self.0.len();
+        // `bits` is what remains of `word`, and its highest bit is that of child `end - 1`.
+        let (mut word, mut bits) = (self.0.len(), 0_u64);
         let mut before: usize = self.0.iter().map(|bits| bits.count_ones() as usize).sum();
+        let mut end = before;
         std::iter::successors(Some(child), move |&child| {
             while before > child {
                 word -= 1;
-                before -= self.0[word].count_ones() as usize;
+                (bits, end) = (self.0[word], before);
+                before -= bits.count_ones() as usize;
             }
-            let bits = (before..child).fold(self.0[word], |bits, _| bits & (bits - 1));
-            Some(word * WORD + bits.trailing_zeros() as usize - child)
+            while end > child + 1 {
+                (bits, end) = (bits ^ 1 << bits.ilog2(), end - 1);
+            }
+            Some(word * WORD + bits.ilog2() as usize - child)
         })
     }
 }
