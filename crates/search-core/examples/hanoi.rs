@@ -31,8 +31,8 @@ impl StateSpace for Hanoi {
 fn fewest_moves(discs: u32) -> Result<Option<u32>, Halt> {
     // Any group of discs is a smaller Hanoi, so one table serves every group that fits it.
     let (most, rest) = (discs - discs / 4, discs / 4);
-    let table: PatternDatabase =
-        PatternDatabase::build(Query::new(Hanoi(most), 0), 1 << (2 * most), |&pegs| pegs as usize)?;
+    let (backward, count) = (Query::new(Hanoi(most), 0), 1 << (2 * most));
+    let table: PatternDatabase = PatternDatabase::scan(backward, count, count, |&n| n as usize)?;
     let group = |first: u32, count: u32| {
         table.lookup(move |&pegs: &u32| (pegs as usize >> (2 * first)) % (1 << (2 * count)))
     };

@@ -45,6 +45,7 @@ mod heuristic;
 pub mod layered;
 mod limits;
 mod memory;
+mod move_pruning;
 mod observer;
 mod open_list;
 mod outcome;
@@ -72,6 +73,7 @@ pub use graph::GraphSpace;
 pub use heuristic::{Blind, Children, Heuristic, HeuristicFn};
 pub use limits::Limits;
 pub use memory::Meter;
+pub use move_pruning::{History, MovePruning};
 pub use observer::{Observer, Progress};
 pub use outcome::{GaveUp, Halt, Outcome, Path, Reason, Solution, Stats, Verdict};
 pub use query::Query;
@@ -80,6 +82,6 @@ pub use searcher::{Scratch, Searcher};
 pub use searcher_pool::{Loan, SearcherPool};
 pub use space::{PathCost, StateSpace};
 pub use store::{Dense, Hashed};
-/// The clock of [`Limits::deadline`]: `std::time::Instant`, except on wasm32, where that one panics.
 pub use symmetry::{Canonical, OnCanonical};
+/// The clock of [`Limits::deadline`]: `std::time::Instant`, except on wasm32, where that one panics.
 pub use web_time::Instant;

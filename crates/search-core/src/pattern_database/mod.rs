@@ -6,7 +6,7 @@
 //!
 //! | Step | Item |
 //! |---|---|
-//! | Fill a table | [`PatternDatabase::build`], with 2 to 16 bits an entry, or [`ParityDatabase::build`], with one |
+//! | Fill a table | [`PatternDatabase::build`] or [`scan`](PatternDatabase::scan), with 2 to 16 bits an entry, or [`ParityDatabase::build`], with one |
 //! | Make it a heuristic | [`PatternDatabase::lookup`] |
 //! | Combine heuristics | [`Max`] of any; [`Sum`] of those that count disjoint sets of moves |
 //!
@@ -14,12 +14,15 @@
 
 mod combine;
 mod parity;
+mod scan;
 mod table;
 
 pub use combine::{Max, Sum};
 pub use parity::ParityDatabase;
 
-use crate::{Cost, Halt, Heuristic, PathCost, Query, StateSpace, solver::StrategyCost};
+use crate::{
+    Cost, Halt, Heuristic, PathCost, Query, Reason, StateSpace, Unit, solver::StrategyCost,
+};
 use table::Table;
 
 /// The distance to a goal from each state of an abstract space, in `BITS` bits: 2, 4, 8 or 16.
@@ -65,11 +68,30 @@ impl<const BITS: usize> PatternDatabase<BITS> {
     where
         A: StateSpace<Cost: StrategyCost<Total: TryInto<u32>>>,
     {
-        const { assert!(BITS >= 2, "one bit an entry is a `ParityDatabase`") };
-        let entry = |distance: PathCost<A>| {
-            distance.try_into().map_or(Self::MOST, |distance: u32| distance.min(Self::MOST - 1) + 1)
-        };
+        let entry = |distance: PathCost<A>| distance.try_into().map_or(Self::MOST, Self::entry);
         Table::build(backward, count, index, entry).map(Self)
+    }
+
+    /// The same as [`build`](Self::build), for moves of unit cost between states that are numbers
+    /// below `states`. It scans each layer of the search in rising order, with three bits a state.
+    /// That is several times faster on a large table, if near numbers have near successors. Every
+    /// layer takes a pass over all the states, so it does not suit thousands of layers.
+    ///
+    /// # Errors
+    /// If the search reaches a limit.
+    pub fn scan<A: StateSpace<State = u32, Cost = Unit>>(
+        backward: Query<A>,
+        states: usize,
+        count: usize,
+        index: impl Fn(&u32) -> usize,
+    ) -> Result<Self, Reason> {
+        Table::scan(backward, states, count, index, Self::entry).map(Self)
+    }
+
+    #[inline]
+    fn entry(distance: u32) -> u32 {
+        const { assert!(BITS >= 2, "one bit an entry is a `ParityDatabase`") };
+        distance.min(Self::MOST - 1) + 1
     }
 
     /// The distance of the abstract state numbered `index`, or `None` if it leads to no goal.

@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::table::Table;
-use crate::{Halt, Query, StateSpace, Unit};
+use crate::{Halt, Query, Reason, StateSpace, Unit};
 
 /// A pattern database of one bit an entry, for an abstract space in which every move can be undone
 /// and changes the distance by exactly one, as with sliding tiles.
@@ -36,6 +36,19 @@ impl ParityDatabase {
         index: impl Fn(&A::State) -> usize + Copy,
     ) -> Result<Self, Halt> {
         Table::build(backward, count, index, |distance| distance >> 1 & 1).map(Self)
+    }
+
+    /// Fills the table, as [`PatternDatabase::scan`](super::PatternDatabase::scan) does.
+    ///
+    /// # Errors
+    /// If the search reaches a limit.
+    pub fn scan<A: StateSpace<State = u32, Cost = Unit>>(
+        backward: Query<A>,
+        states: usize,
+        count: usize,
+        index: impl Fn(&u32) -> usize,
+    ) -> Result<Self, Reason> {
+        Table::scan(backward, states, count, index, |distance| distance >> 1 & 1).map(Self)
     }
 
     /// The distance modulo 4 of the state numbered `index`, given whether it `is_odd`.

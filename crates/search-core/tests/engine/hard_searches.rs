@@ -1,8 +1,13 @@
-//! Anytime and beam search, symmetry and pattern databases, against Bellman-Ford.
+//! Anytime and beam search, symmetry, pattern databases and move pruning, against Bellman-Ford.
+
+use std::collections::{HashMap, HashSet};
 
 use search_core::pattern_database::{Max, ParityDatabase, PatternDatabase, Sum};
 use search_core::solver::Strategy;
-use search_core::{Halt, Limits, Query, Reason, Unit, Verdict, Weighted};
+use search_core::{
+    Halt, History, Limits, MovePruning, Query, Reason, StateSpace, Unit, Unweighted, Verdict,
+    Weighted,
+};
 
 use crate::{
     graph::{Graph, Total},
@@ -171,6 +176,89 @@ fn one_bit_an_entry_gives_every_distance_of_a_bipartite_graph() {
                 assert_eq!(Some(table.after(distance, next).into()), distances[next]);
             }
         }
+    }
+}
+
+#[test]
+fn a_scan_fills_a_database_with_every_distance() {
+    for case in cases::<Unit>(8) {
+        let (edges, nodes) = (&case.graph.edges, case.graph.edges.len());
+        let next = |&node: &u32| edges[node as usize].iter().map(|&(to, Unit)| to as u32);
+        let starts = case.starts.iter().map(|&start| start as u32);
+        let backward = Query::from_starts(Unweighted::new(next), starts);
+        let index = |&node: &u32| nodes - 1 - node as usize;
+        let table = PatternDatabase::<4>::scan(backward, nodes, nodes, index).unwrap();
+        for (node, distance) in (0..).zip(case.graph.bellman_ford(&case.starts)) {
+            assert_eq!(table.distance(index(&node)), distance.map(|d| d.min(14) as u32));
+        }
+    }
+}
+
+#[test]
+fn a_scan_obeys_the_limits() {
+    let scan = |limits| {
+        let tree = Query::unweighted(1, |&n: &u32| [2 * n, 2 * n + 1].map(|to| to % 100_000));
+        let table = PatternDatabase::<8>::scan(tree.limits(limits), 100_000, 100_000, |&n| n as _);
+        table.map(|table| table.distance(2))
+    };
+    assert_eq!(scan(Limits::default().max_memory(140_000)), Ok(Some(1)));
+    assert_eq!(scan(Limits::default().max_memory(130_000)), Err(Reason::Memory));
+    assert_eq!(scan(Limits::default().max_expansions(9)), Err(Reason::Expansions));
+}
+
+/// A permutation puzzle: each context has some moves, which each shuffle five pieces and lead to
+/// another context.
+struct Shuffles(Vec<Vec<([usize; 5], usize)>>);
+
+impl StateSpace for Shuffles {
+    type State = (usize, [usize; 5]);
+    type Move = usize;
+    type Cost = Unit;
+
+    fn successors(&self, state: &Self::State, mut emit: impl FnMut(usize, Self::State, Unit)) {
+        // Numbers need not follow the order of the list.
+        for (number, &(from, to)) in self.0[state.0].iter().enumerate().rev() {
+            emit(number, (to, from.map(|place| state.1[place])), Unit);
+        }
+    }
+}
+
+#[test]
+fn move_pruning_keeps_one_shortest_path_to_every_state() {
+    let (mut dice, pieces) = (Dice::new(9), [0, 1, 2, 3, 4]);
+    for round in 0..300 {
+        let (contexts, depth) = (1 + dice.below(3), round % 7);
+        let mut moves = vec![Vec::new(); contexts];
+        for _ in 0..contexts + 3 {
+            let mut from = pieces;
+            (0..=dice.below(2)).for_each(|_| from.swap(dice.below(5), dice.below(5)));
+            moves[dice.below(contexts)].push((from, dice.below(contexts)));
+        }
+        let (space, limits) = (Shuffles(moves), Limits::default());
+        let samples = Vec::from_iter((0..contexts).map(|context| (context, pieces)));
+        let pruning = MovePruning::learn(&space, &samples, |s| s.0, 6, |&n| n, depth, &limits);
+        let (pruning, start) = (pruning.unwrap(), (dice.below(contexts), [3, 0, 4, 2, 1]));
+
+        let mut distances = HashMap::new();
+        let mut note = |&state: &_, distance| _ = distances.insert(state, distance);
+        Query::new(&space, start).bfs().run_observed(&mut note).unwrap();
+        let (mut paths, mut reached) = (vec![(start, pruning.start(start.0))], HashSet::new());
+        for length in 0..=*distances.values().max().unwrap() {
+            let mut longer = Vec::new();
+            for (state, history) in paths {
+                let is_shortest = distances[&state] == length;
+                assert!(is_shortest && reached.insert(state) || length > depth);
+                if is_shortest {
+                    reached.insert(state);
+                    space.successors(&state, |number, next, Unit| {
+                        longer.extend(pruning.after(history, number).map(|after| (next, after)));
+                        assert!(pruning.after(History::default(), number).is_some());
+                    });
+                }
+            }
+            paths = Vec::from_iter(HashSet::<_>::from_iter(longer));
+        }
+        assert_eq!(reached.len(), distances.len());
     }
 }
 

@@ -6,17 +6,14 @@ use std::{
 };
 
 use search_core::pattern_database::ParityDatabase;
-use search_core::{Limits, Reason, StateSpace, Unit};
+use search_core::{History, Limits, MovePruning, Reason, StateSpace, Unit};
 
 use super::{
-    Slide, Tiles, Word,
+    Board, Slide, Tiles, Word,
     partition::{Partition, VIEWS},
     pattern::{Entry, Tables},
     shape::{SPAN, WAYS},
 };
-
-/// In `last_tile`, a bit that no tile has, and that a state passes on to its successors.
-const EVERY_MOVE: u32 = 1 << 31;
 
 /// What the moves of one tile change in one view.
 #[derive(Clone)]
@@ -36,6 +33,7 @@ struct Role<const PARTS: usize> {
 pub(super) struct Databases<W, const PARTS: usize> {
     puzzle: Tiles<W>,
     tables: Tables,
+    pruning: MovePruning,
     partition: Partition,
     /// By tile.
     roles: [[Role<PARTS>; VIEWS]; SPAN],
@@ -47,8 +45,7 @@ pub(super) struct Tracked<W, const PARTS: usize> {
     entries: [[u32; PARTS]; VIEWS],
     pub(super) board: W,
     sums: [u16; VIEWS],
-    /// The tile that moved last, which is not moved straight back, or any number with `EVERY_MOVE`.
-    last_tile: u32,
+    history: History,
 }
 
 impl<W, const PARTS: usize> Tracked<W, PARTS> {
@@ -97,18 +94,19 @@ impl<W: Word, const PARTS: usize> Databases<W, PARTS> {
                 }
             }
         }
-        Ok(Self { puzzle, tables, partition: partition.clone(), roles })
+        let pruning = learn_pruning(puzzle, partition.pruning_depth(puzzle.shape()), limits)?;
+        Ok(Self { puzzle, tables, pruning, partition: partition.clone(), roles })
     }
 
     /// Looks `board` up for every pattern.
     ///
-    /// Only a tree search may skip the move back. A graph search can give a stored state another
-    /// parent, and then needs the move to the old one.
+    /// Only a tree search may prune moves. A graph search keeps one path to each state, which need
+    /// not be the one that pruning spares.
     pub(super) fn track(&self, board: W, is_tree_search: bool) -> Tracked<W, PARTS> {
         let cells = self.puzzle.board(board).cells();
-        let last_tile = if is_tree_search { 0 } else { EVERY_MOVE };
-        let mut state =
-            Tracked { entries: [[0; PARTS]; VIEWS], board, sums: [0; VIEWS], last_tile };
+        let history =
+            if is_tree_search { self.pruning.start(cells[0]) } else { History::default() };
+        let mut state = Tracked { entries: [[0; PARTS]; VIEWS], board, sums: [0; VIEWS], history };
         for (view, parts) in self.partition.views.iter().enumerate() {
             for (number, part) in parts.iter().enumerate() {
                 let image = |&tile: &usize| part.symmetry.cell(cells[tile]);
@@ -123,8 +121,7 @@ impl<W: Word, const PARTS: usize> Databases<W, PARTS> {
 
     #[inline(always)]
     fn after(&self, before: &Tracked<W, PARTS>, slide: Slide, board: W) -> Tracked<W, PARTS> {
-        let last_tile = before.last_tile & EVERY_MOVE | u32::from(slide.tile);
-        let mut state = Tracked { board, last_tile, ..*before };
+        let mut state = Tracked { board, ..*before };
         for (view, role) in self.roles[usize::from(slide.tile) % SPAN].iter().enumerate() {
             let entries = &before.entries[view];
             let old = Entry(entries[usize::from(role.part)]);
@@ -135,6 +132,31 @@ impl<W: Word, const PARTS: usize> Databases<W, PARTS> {
         }
         state
     }
+}
+
+/// The cell of the blank decides which sequences of moves have the same effect.
+fn learn_pruning<W: Word>(
+    puzzle: Tiles<W>,
+    depth: u32,
+    limits: &Limits,
+) -> Result<MovePruning, Reason> {
+    let shape = puzzle.shape();
+    let with_blank_in = |cell| {
+        let mut tiles = Vec::from_iter(0..shape.cells() as u8);
+        tiles.swap(0, cell);
+        puzzle.state(&Board::with_shape(shape, &tiles).expect("each tile is there once"))
+    };
+    let samples = Vec::from_iter((0..shape.cells()).map(with_blank_in));
+    let blank = |&state: &W| puzzle.board(state).cells()[0];
+    MovePruning::learn(
+        &puzzle,
+        &samples,
+        blank,
+        WAYS,
+        |slide| slide.direction as usize,
+        depth,
+        limits,
+    )
 }
 
 impl<W: Word, const PARTS: usize> StateSpace for Databases<W, PARTS> {
@@ -148,8 +170,8 @@ impl<W: Word, const PARTS: usize> StateSpace for Databases<W, PARTS> {
             &state.board,
             #[inline(always)]
             |slide, board, Unit| {
-                if u32::from(slide.tile) != state.last_tile {
-                    emit(slide, self.after(state, slide, board), Unit);
+                if let Some(history) = self.pruning.after(state.history, slide.direction as usize) {
+                    emit(slide, Tracked { history, ..self.after(state, slide, board) }, Unit);
                 }
             },
         );
@@ -161,7 +183,7 @@ mod tests {
     use search_core::Query;
 
     use super::*;
-    use crate::tiles::{Board, Goal, Shape};
+    use crate::tiles::{Goal, Shape};
 
     #[test]
     fn no_estimate_is_too_high_or_below_manhattan() {

@@ -69,14 +69,19 @@ impl Partition {
         Self { views, tables }
     }
 
+    /// The longest sequences of moves to compare for move pruning. Each two more take six times
+    /// as long to learn, and beyond 12 they save too little to pay for a machine that misses the cache.
+    pub(super) fn pruning_depth(&self, shape: Shape) -> u32 {
+        if self.price(shape) < 1_000_000 { 8 } else { 12 }
+    }
+
     /// About how many expansions take as long as building the tables.
     pub(super) fn price(&self, shape: Shape) -> u64 {
         const SET_UP: usize = 100_000;
         let placements = |table: &Outline| -> usize {
             (0..table.tiles()).map(|placed| shape.cells() - placed).product()
         };
-        // A placement has 1.4 positions, one for each region that the blank can be in.
-        (SET_UP + self.tables.iter().map(placements).sum::<usize>() / 5 * 7) as u64
+        (SET_UP + self.tables.iter().map(placements).sum::<usize>() / 2) as u64
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use search_core::pattern_database::ParityDatabase;
-use search_core::{Halt, Limits, Meter, Query, Reason, StateSpace, Unit};
+use search_core::{Limits, Meter, Query, Reason, StateSpace, Unit};
 
 use super::{
     Shape,
@@ -146,12 +146,8 @@ impl Tables {
         let backward = Query::new(&self.rules, self.first_position(goal)).limits(limits.clone());
         let outlines = self.outlines.len();
         let count = order::count(goal.tiles()) * outlines;
-        let built =
-            ParityDatabase::build(backward, count, move |&position| index(position, outlines));
-        built.map_err(|halt| match halt {
-            Halt::GaveUp(reason) => reason,
-            invalid => unreachable!("every move costs one, yet {invalid}"),
-        })
+        let index = |&position: &u32| index(position, outlines);
+        ParityDatabase::scan(backward, outlines * ORDERS, count, index)
     }
 
     fn first_position(&self, outline: Outline) -> u32 {

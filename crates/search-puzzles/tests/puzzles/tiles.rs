@@ -191,8 +191,8 @@ fn tables_are_built_only_if_they_are_repaid_and_fit_the_limits() {
 
     let hard = Board::new(&[12, 15, 5, 1, 11, 9, 2, 13, 0, 10, 8, 6, 14, 7, 4, 3]).unwrap();
     for (memory, searched) in [(1 << 30, "patterns"), (100 << 10, "boards")] {
-        let answer = solve(&hard, Limits::default().max_expansions(500_000).max_memory(memory));
-        assert_eq!((answer.searched, answer.stats.expanded), (searched, 500_000));
+        let answer = solve(&hard, Limits::default().max_expansions(300_000).max_memory(memory));
+        assert_eq!((answer.searched, answer.stats.expanded), (searched, 300_000));
         let Verdict::GaveUp(search_core::GaveUp { reason, lower_bound, .. }) = answer.verdict
         else {
             panic!("it is too hard")
