@@ -77,25 +77,23 @@ pub(super) fn is_maze(level: &Level) -> bool {
 
 pub(super) fn to_maze(level: &Level) -> Option<Maze> {
     let ((tiles, goal), (rows, columns)) = (translate(level)?, level.size()?);
-    let mut maze = MazeBuilder::new(rows, columns).ok()?;
-    let label = |fact: Fact| fact as u32 + 1;
-    let is_bare = |tile: &Tile| matches!(tile, Tile::Floor(keys) if keys.is_empty());
-    let matters =
-        tiles.iter().zip(&level.entries).map(|(tile, entry)| !is_bare(tile) || entry.is_exit);
-    let matters = Vec::from_iter(matters);
-    for (row, entries) in (0..).zip(level.places.chunks(columns as usize)) {
-        for column in each_marked(entries, &matters) {
-            let entry = entries[column as usize];
-            match &tiles[entry as usize] {
-                Tile::Wall => _ = maze.wall_tile((row, column)).ok()?,
-                Tile::Door(key) => _ = maze.door_tile((row, column), label(*key)).ok()?,
-                Tile::Floor(keys) => {
-                    for &key in keys {
-                        maze.key((row, column), label(key)).ok()?;
-                    }
-                    if level.entries[entry as usize].is_exit {
-                        maze.exit((row, column)).ok()?;
-                    }
+    let walls = Vec::from_iter(tiles.iter().map(|tile| matches!(tile, Tile::Wall)));
+    let is_wall = |cell: usize| walls[level.places[cell] as usize];
+    let mut maze = MazeBuilder::with_walls(rows, columns, is_wall).ok()?;
+    let is_special = |entry: &Entry| entry.is_exit || !entry.effects.is_empty();
+    let (special, label) =
+        (Vec::from_iter(level.entries.iter().map(is_special)), |fact| fact as u32 + 1);
+    for (place, &entry) in (0..).zip(&level.places).filter(|&(_, &entry)| special[entry as usize]) {
+        let at = (place / columns, place % columns);
+        match &tiles[entry as usize] {
+            Tile::Wall => {}
+            Tile::Door(key) => _ = maze.door_tile(at, label(*key)).ok()?,
+            Tile::Floor(keys) => {
+                for &key in keys {
+                    maze.key(at, label(key)).ok()?;
+                }
+                if level.entries[entry as usize].is_exit {
+                    maze.exit(at).ok()?;
                 }
             }
         }
@@ -107,18 +105,4 @@ pub(super) fn to_maze(level: &Level) -> Option<Maze> {
 pub(super) fn to_walk(level: &Level, walk: &keyed_maze::Walk) -> Walk {
     let step = |to| Move { to, cost: 1, passage: PLAIN, way: Way::Step };
     Walk { start: level.start, moves: walk.steps().map(|(_, cell)| step(cell.0)).collect() }
-}
-
-/// The indices of the `kinds` that are `marked`. It tests 64 at a time without a branch, since
-/// walls follow no pattern that a processor could predict.
-fn each_marked(kinds: &[u32], marked: &[bool]) -> impl Iterator<Item = u32> {
-    (0..).step_by(64).zip(kinds.chunks(64)).flat_map(|(first, chunk): (u32, _)| {
-        let mut bits =
-            chunk.iter().rfold(0, |bits, &kind| bits << 1 | u64::from(marked[kind as usize]));
-        std::iter::from_fn(move || {
-            let index = (bits != 0).then(|| first + bits.trailing_zeros());
-            bits &= bits.wrapping_sub(1);
-            index
-        })
-    })
 }

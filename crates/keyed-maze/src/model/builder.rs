@@ -53,6 +53,22 @@ impl MazeBuilder {
         Ok(Self { maze, known_gates, goal: None })
     }
 
+    /// A floor of this size, with wall in each cell whose row-major index `is_wall` accepts. It is
+    /// much faster than a call of [`wall_tile`](Self::wall_tile) for each.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_walls(
+        rows: u32,
+        columns: u32,
+        is_wall: impl Fn(usize) -> bool,
+    ) -> Result<Self, BuildError> {
+        let builder = Self::new(rows, columns)?;
+        let tile = |cell| if is_wall(cell) { Gate::WALL } else { Gate::OPEN };
+        let tiles = (0..builder.cell_count()).map(tile).collect();
+        Ok(builder.with_tiles(tiles))
+    }
+
     /// Puts a wall between two adjacent cells.
     ///
     /// # Errors
