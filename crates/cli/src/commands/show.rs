@@ -39,7 +39,8 @@ pub(super) fn run(args: &ShowArgs, input: &InputArgs) -> Result<(), Failure> {
     let allowance = Allowance::new(args.study.limits);
     let choose = |format: &_| args.method.choose(format);
     args.study.each_case(input, args.svg.as_deref(), "\n", choose, |item, wants_svg| {
-        let plan = Plan::from(item.choice).limits(allowance.start());
+        let limits = allowance.start();
+        let plan = Plan::from(item.choice).limits(limits.clone());
         let solve = || with_progress(plan, |plan| item.case.solve(plan));
         let answer = (!args.no_solution).then(solve).transpose()?;
         if answer.as_ref().is_some_and(|answer| answer.gave_up().is_some()) {
@@ -47,7 +48,7 @@ pub(super) fn run(args: &ShowArgs, input: &InputArgs) -> Result<(), Failure> {
         }
         let mut route = answer.as_ref().and_then(|answer| answer.route.as_deref());
         let mut caption = answer.as_ref().map(|it| it.verdict.to_string()).unwrap_or_default();
-        let flaw = answer.as_ref().and_then(|answer| item.case.flaw(answer, allowance.start()));
+        let flaw = answer.as_ref().and_then(|answer| item.case.flaw(answer, limits));
         if let Some(flaw) = &flaw {
             route = flaw.route.as_deref();
             caption = flaw.reason.as_ref().map_or(caption, |_| printable(&flaw.headline()));
@@ -83,7 +84,10 @@ fn svg(
     if let Some((start, after)) = case.boards(route).split_first() {
         return Ok(Boards { start, moves: &moves(route), after }.svg(title, caption));
     }
-    let none = || Failure::usage("this puzzle has no picture for --svg");
+    let none = || match case.dot(route, "") {
+        Some(_) => Failure::usage("a graph has no picture for --svg: pipe its DOT into dot -Tsvg"),
+        None => Failure::usage("this puzzle has no picture for --svg"),
+    };
     let picture = case.picture(route).ok_or_else(none)?;
     Ok(picture.title(title).caption(caption).coordinates(coordinates).svg())
 }
