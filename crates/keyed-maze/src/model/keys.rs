@@ -94,6 +94,13 @@ impl KeySet {
     /// A bit for each of a cell's `gates` that someone who holds these keys can pass.
     #[inline(always)]
     pub(crate) fn open_ways(self, gates: [Gate; 4]) -> u8 {
+        // The multiplication gathers the four top bits.
+        (self.open_bytes(gates).wrapping_mul(0x0020_4081) >> 28) as u8
+    }
+
+    /// The same in the top bit of each byte, with the others clear.
+    #[inline(always)]
+    pub(crate) fn open_bytes(self, gates: [Gate; 4]) -> u32 {
         // Only a wall's byte has its top bit set, and only a door's has the next one clear.
         let bytes = u32::from_le_bytes(gates.map(|gate| gate.0));
         let mut ways = !bytes & 0x8080_8080;
@@ -101,8 +108,7 @@ impl KeySet {
             let held = gates.map(|gate| self.0.wrapping_shr(gate.0.into()) as u8);
             ways &= u32::from_le_bytes(held) << 7 | bytes << 1;
         }
-        // The multiplication gathers the four top bits.
-        (ways.wrapping_mul(0x0020_4081) >> 28) as u8
+        ways
     }
 
     /// The number of keys.

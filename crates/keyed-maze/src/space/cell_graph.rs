@@ -18,8 +18,6 @@ pub struct CellGraph<'m> {
     gates: &'m [[Gate; 4]],
     /// What a step in each direction adds to a cell's number.
     offsets: [u32; 4],
-    /// For each set of open directions, `offsets` with zero for the others.
-    open_offsets: [[u32; 4]; 16],
     /// For each cell, zero for no key, a slot plus one for one key, or `SEVERAL`; and `BESIDE_KEY`.
     keys: Vec<u8>,
 }
@@ -40,8 +38,7 @@ impl<'m> CellGraph<'m> {
                 }
             }
         }
-        let open_offsets = from_fn(|ways| from_fn(|way| offsets[way] * (ways >> way & 1) as u32));
-        Self { maze, gates: maze.gates(), offsets, open_offsets, keys }
+        Self { maze, gates: maze.gates(), offsets, keys }
     }
 }
 
@@ -90,8 +87,9 @@ impl MazeGraph for CellGraph<'_> {
     #[inline(always)]
     fn keyless_steps(&self, node: Node, keys: KeySet) -> Option<[Node; 4]> {
         (self.keys[node.index()] & BESIDE_KEY == 0).then(|| {
-            let ways = usize::from(keys.open_ways(self.gates[node.index()]));
-            self.open_offsets[ways].map(|offset| Node(node.0.wrapping_add(offset)))
+            let open = keys.open_bytes(self.gates[node.index()]);
+            let all_ones_if_open = |way| ((open << (24 - 8 * way)) as i32 >> 31) as u32;
+            from_fn(|way| Node(node.0.wrapping_add(self.offsets[way] & all_ones_if_open(way))))
         })
     }
 
