@@ -55,7 +55,7 @@ pub fn read(source: impl Read) -> impl Iterator<Item = Result<RushHour, ReadErro
                 cells.clear();
                 continue;
             }
-            while starts_with_title(&cells) {
+            while cells.len() <= 2 * CELLS && starts_with_title(&cells) {
                 cells.drain(..SIDE);
             }
             if cells.len() >= CELLS || ![0, SIDE].contains(&added) {
