@@ -15,7 +15,7 @@ use wide::i16x16;
 use crate::{
     Cell, Direction, KeySet, Slot,
     preprocess::{
-        CELLS_AN_EXPANSION,
+        CELLS_AN_EXPANSION, OnWork,
         distance_transform::{DistanceTransform, LANES, MOST_PASSES, SPECIAL},
         ways_where,
     },
@@ -26,9 +26,13 @@ use crate::{
 /// The lane of a walker who needs no key, and the number of the others.
 const ANY: usize = LANES - 1;
 
-pub(crate) struct Arrivals<'a>(DistanceTransform<'a>);
+pub(crate) struct Arrivals {
+    times: DistanceTransform,
+    /// The keys whose doors it lets a walker pass.
+    pub(crate) obtainable: KeySet,
+}
 
-impl<'a> Arrivals<'a> {
+impl Arrivals {
     /// The price of the table for so many `cells`, and gates that are `doors`.
     pub(crate) fn price(cells: usize, doors: usize) -> usize {
         4 * cells / CELLS_AN_EXPANSION + doors
@@ -36,7 +40,12 @@ impl<'a> Arrivals<'a> {
 
     /// The table for one walker, who can get the `obtainable` keys. `None` says that the ways wind
     /// too much or lead too far, or that a limit was reached.
-    pub(crate) fn new(cells: &CellGraph, obtainable: KeySet, limits: &'a Limits) -> Option<Self> {
+    pub(crate) fn new(
+        cells: &CellGraph,
+        obtainable: KeySet,
+        limits: &Limits,
+        on_work: OnWork,
+    ) -> Option<Self> {
         let (maze, meter) = (cells.maze(), &mut limits.meter());
         charge(maze.cell_count(), meter).ok()?;
         let mut ways = ways_where(maze, |gate| gate.slot().is_some());
@@ -54,14 +63,16 @@ impl<'a> Arrivals<'a> {
         let start = maze.starts()[0];
         let held = in_lanes(maze.keys_at(start)).to_array();
         let sources = held.iter().map(|&is_held| (is_held != 0).then_some(start));
-        let mut transform = DistanceTransform::new(maze, MOST_PASSES, limits);
-        transform.measure_with(&ways, sources, door_or_key).then_some(Self(transform))
+        let mut times = DistanceTransform::new(maze, MOST_PASSES, limits);
+        times
+            .measure_with(&ways, sources, on_work, door_or_key)
+            .then_some(Self { times, obtainable })
     }
 
     /// No walk that ends at `cell` with all of `keys` has fewer steps.
     #[inline]
     pub(crate) fn earliest(&self, cell: Cell, keys: KeySet) -> u32 {
-        (self.0.lanes(cell) & in_lanes(keys)).reduce_max() as u32
+        (self.times.lanes(cell) & in_lanes(keys)).reduce_max() as u32
     }
 }
 

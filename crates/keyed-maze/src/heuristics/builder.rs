@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Goal, KeySet, Maze, Slot,
     preprocess::{
-        AnyGraph, FAR,
+        AnyGraph, FAR, OnWork,
         reachability::{Locks, Solvable},
     },
     resources::{Resources, table},
@@ -36,7 +36,7 @@ pub(crate) type Route = Vec<(Node, Slot)>;
 pub(crate) struct Builder<'b> {
     pub(super) graph: AnyGraph<'b>,
     pub(super) locks: &'b Locks,
-    pub(super) obtainable: KeySet,
+    pub(crate) obtainable: KeySet,
     can_go_in_turn: bool,
 }
 
@@ -112,10 +112,11 @@ impl<'b> Builder<'b> {
         &self,
         heuristic: &mut MazeHeuristic,
         resources: &mut Resources,
+        on_work: OnWork,
     ) -> Result<(), Reason> {
         if let (AnyGraph::Contracted(contraction), Some(sets)) = (self.graph, self.set_count()) {
             let build = |resources: &mut _| {
-                Perfect::new(contraction, sets, resources).map(KeyBound::Perfect)
+                Perfect::new(contraction, sets, resources, on_work).map(KeyBound::Perfect)
             };
             (heuristic.key_bound, heuristic.meters[1]) = resources.metered(build)?;
         }
@@ -184,10 +185,14 @@ impl<'b> Builder<'b> {
 
     /// Builds pattern databases for about `price`. With several walkers, they hold only for states
     /// in which the walkers go in turn.
+    ///
+    /// Borrowing multiplies the states that doors keep few. So robots begin it only for patterns
+    /// that match the bound which has been `proved` without.
     pub(crate) fn add_patterns(
         &self,
         heuristic: &mut MazeHeuristic,
         price: usize,
+        proved: u32,
         resources: &mut Resources,
     ) -> Result<(), Reason> {
         let KeyBound::Required(required) = &mut heuristic.key_bound else { return Ok(()) };
@@ -207,9 +212,10 @@ impl<'b> Builder<'b> {
             }
             Ok(patterns)
         })?;
+        let least = if self.can_go_in_turn || !required.patterns.is_empty() { 0 } else { proved };
         let has_copies = relaxation.copies.len() > relaxation.kinds.len();
         heuristic.revision +=
-            u32::from(required.adopt_patterns(patterns, meter, &start, has_copies));
+            u32::from(required.adopt_patterns(patterns, meter, &start, has_copies, least));
         Ok(())
     }
 

@@ -101,22 +101,24 @@ enum Share {
 }
 
 impl Required {
-    /// Takes `patterns` if they are larger than those in use, and tells whether it did. Evaluating a
-    /// bound takes time, so the patterns or the shares are dropped if they are far the weaker.
+    /// Takes `patterns` if they are larger than those in use and reach `least`, and tells whether it
+    /// did. Evaluating a bound takes time, so the patterns or the shares are dropped if they are far the weaker.
     fn adopt_patterns(
         &mut self,
         patterns: Vec<PatternDatabase>,
         meter: Meter,
         start: &Team,
         has_copies: bool,
+        least: u32,
     ) -> bool {
         let new = patterns.iter().map(|pattern| pattern.estimate(start)).max().unwrap_or(0);
         let (new, shares) = (f64::from(new), f64::from(self.shares_at(start)));
         // Without copies, equal values say that both have solved the relaxation.
-        let is_better = new >= 0.9 * shares
+        let is_promising = new >= 0.9 * shares.max(least.into())
             && (has_copies || new != shares)
             && entries(&patterns) > entries(&self.patterns);
-        self.wants_no_patterns = !is_better;
+        self.wants_no_patterns = !is_promising;
+        let is_better = is_promising && new >= least.into();
         if is_better {
             (self.patterns, self.patterns_meter) = (patterns, meter);
             if shares < 0.8 * new {

@@ -8,6 +8,7 @@ use search_core::Reason;
 use crate::{
     Goal, KeySet,
     preprocess::{
+        OnWork,
         distance_rows::{DistanceRows, LaneMeaning},
         distance_transform::LANES,
     },
@@ -33,6 +34,7 @@ impl Perfect {
         contraction: &Contraction,
         sets: usize,
         resources: &mut Resources,
+        on_work: OnWork,
     ) -> Result<Self, Reason> {
         let (maze, nodes) = (contraction.maze(), contraction.node_count());
         resources.charge(DistanceRows::bytes(nodes, sets))?;
@@ -49,7 +51,7 @@ impl Perfect {
                 (0..nodes as u32).for_each(|node| rows.end_at(Node(node), all));
             }
         }
-        rows.settle(contraction.graph(), LaneMeaning::KeySets, &resources.limits)?;
+        rows.settle(contraction.graph(), LaneMeaning::KeySets, on_work)?;
         Ok(Self(rows))
     }
 

@@ -6,17 +6,26 @@
 //! Nodes are in the order of their cells, so sweeping them forward and backward in turn carries
 //! every lane a long way at once.
 
-use std::iter::once;
+use std::{iter::once, mem};
 
 use petgraph::{graph::DiGraph, visit::EdgeRef};
-use search_core::{Limits, Reason};
+use search_core::Reason;
 use wide::i16x16;
 
-use super::distance_transform::{LANES, UNREACHED};
+use super::{
+    OnWork,
+    distance_transform::{LANES, UNREACHED},
+};
 use crate::{
     KeySet,
     space::{Node, Passage, Place},
 };
+
+/// Work is reported after this many nodes.
+const TURNS_A_REPORT: usize = 256;
+/// An edge takes as long as a flood of this many cells, and of one more for every so many vectors.
+const CELLS_AN_EDGE: usize = 2;
+const VECTORS_A_CELL: usize = 6;
 
 /// What the lanes of a row stand for.
 #[derive(Clone, Copy)]
@@ -64,14 +73,15 @@ impl DistanceRows {
         &mut self,
         graph: &DiGraph<Place, Passage>,
         lanes: LaneMeaning,
-        limits: &Limits,
+        on_work: OnWork,
     ) -> Result<(), Reason> {
         let (width, mut on_arrival) = (self.width, vec![i16x16::ZERO; self.width]);
         let mut cursor = Cursor { at: 0, is_forward: true };
-        for turn in 1.. {
+        let mut edges = 0;
+        for turn in 1_usize.. {
             let Some(node) = cursor.take_next(&mut self.changed) else { break };
-            if turn % 256 == 0 {
-                limits.check()?;
+            if turn % TURNS_A_REPORT == 0 {
+                on_work(mem::take(&mut edges) * (CELLS_AN_EDGE + width / VECTORS_A_CELL))?;
             }
             let found = match lanes {
                 LaneMeaning::Targets { .. } => 0,
@@ -91,6 +101,7 @@ impl DistanceRows {
             }
             // Each edge has a twin that leads here.
             for edge in graph.edges((node as u32).into()) {
+                edges += 1;
                 let (from, Passage { length, needs, .. }) = (edge.target().index(), *edge.weight());
                 let needs = match lanes {
                     LaneMeaning::Targets { keys } if keys.contains_all(needs) => KeySet::EMPTY,

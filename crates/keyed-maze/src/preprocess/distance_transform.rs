@@ -7,6 +7,7 @@
 use search_core::{Limits, Meter};
 use wide::i16x16;
 
+use super::OnWork;
 use crate::{Cell, Direction, Maze};
 
 pub(crate) const LANES: usize = 16;
@@ -16,7 +17,9 @@ const FEWEST_SOURCES: usize = 4;
 pub(crate) const MOST_PASSES: usize = 64;
 /// A larger maze would take too much memory.
 const MOST_CELLS: usize = 1 << 22;
-/// The clock is read after about this many cells.
+/// A pass takes in this many cells in the time that a flood visits one.
+const CELLS_A_VISIT: usize = 3;
+/// Work is reported after about this many cells.
 const CELLS_A_CHECK: usize = 1 << 17;
 /// The most that a lane holds.
 pub(crate) const UNREACHED: i16 = i16::MAX;
@@ -25,16 +28,15 @@ pub(crate) const UNREACHED: i16 = i16::MAX;
 pub(crate) const SPECIAL: u8 = 1 << 4;
 
 /// The distance from each cell to each of up to [`LANES`] sources.
-pub(crate) struct DistanceTransform<'w> {
+pub(crate) struct DistanceTransform {
     columns: usize,
     /// After this many, it gives up. That wastes at most half as long as the floods then take.
     passes: usize,
     cells: Vec<i16x16>,
     meter: Meter,
-    limits: &'w Limits,
 }
 
-impl<'w> DistanceTransform<'w> {
+impl DistanceTransform {
     /// Whether a transform is likely to beat a flood from each of `sources`.
     pub(crate) fn suits(cells: usize, sources: usize) -> bool {
         sources >= FEWEST_SOURCES && cells <= MOST_CELLS
@@ -46,21 +48,22 @@ impl<'w> DistanceTransform<'w> {
     }
 
     /// A transform that is to measure from a number of `sources`, a vector at a time.
-    pub(crate) fn new(maze: &Maze, sources: usize, limits: &'w Limits) -> Self {
+    pub(crate) fn new(maze: &Maze, sources: usize, limits: &Limits) -> Self {
         let (columns, passes) = (maze.columns() as usize, MOST_PASSES.min(2 * sources));
-        Self { columns, passes, cells: Vec::new(), meter: limits.meter(), limits }
+        Self { columns, passes, cells: Vec::new(), meter: limits.meter() }
     }
 
     /// Measures from the first [`LANES`] of `sources`, each of which is any number of cells.
     /// `ways` is some rows of the maze, with a bit for each direction that a cell can be left in.
-    /// `false` says that the ways wind too much or lead too far, or that a limit was reached.
+    /// `false` says that the ways wind too much or lead too far, or that `on_work` failed.
     #[must_use]
     pub(crate) fn measure(
         &mut self,
         ways: &[u8],
         sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
+        on_work: OnWork,
     ) -> bool {
-        self.measure_with(ways, sources, unchanged)
+        self.measure_with(ways, sources, on_work, unchanged)
     }
 
     /// The same, where `special` changes the distances that a [`SPECIAL`] step brings to a cell.
@@ -70,16 +73,17 @@ impl<'w> DistanceTransform<'w> {
         &mut self,
         ways: &[u8],
         sources: impl Iterator<Item = impl IntoIterator<Item = Cell>>,
+        on_work: OnWork,
         special: impl Fn(i16x16, Cell, Direction) -> i16x16 + Copy,
     ) -> bool {
-        let Self { columns, passes, ref mut cells, ref mut meter, limits } = *self;
+        let Self { columns, passes, ref mut cells, ref mut meter } = *self;
         cells.clear();
         if meter.reserve(cells, ways.len()).is_err() {
             return false;
         }
         while cells.len() < ways.len() {
             cells.resize(ways.len().min(cells.len() + CELLS_A_CHECK), i16x16::splat(UNREACHED));
-            if cells.len() < ways.len() && limits.check().is_err() {
+            if cells.len() < ways.len() && on_work(0).is_err() {
                 return false;
             }
         }
@@ -89,7 +93,7 @@ impl<'w> DistanceTransform<'w> {
         // Distances grow a step at a time, so if none is the last that fits, none is too great.
         let is_at_the_brim = |cell: &i16x16| cell.simd_eq(i16x16::splat(UNREACHED - 1)).any();
         let is_small = ways.len() < UNREACHED as usize;
-        settle(cells, ways, columns, passes, limits, special)
+        settle(cells, ways, columns, passes, on_work, special)
             && (is_small || !cells.iter().any(is_at_the_brim))
     }
 
@@ -111,13 +115,13 @@ fn unchanged(distances: i16x16, _: Cell, _: Direction) -> i16x16 {
     distances
 }
 
-/// Relaxes rows until none changes, and tells whether that happened within `passes` and `limits`.
+/// Relaxes rows until none changes, and tells whether that happened within `passes`.
 fn settle(
     cells: &mut [i16x16],
     ways: &[u8],
     columns: usize,
     passes: usize,
-    limits: &Limits,
+    on_work: OnWork,
     special: impl Fn(i16x16, Cell, Direction) -> i16x16 + Copy,
 ) -> bool {
     let rows = cells.len() / columns;
@@ -126,10 +130,10 @@ fn settle(
     for pass in 0..passes {
         let (from, mut settled) = ([Direction::Up, Direction::Down][pass % 2], pass > 0);
         for turn in 0..rows {
-            unchecked += columns;
+            unchecked += 1;
             if unchecked >= CELLS_A_CHECK {
                 unchecked = 0;
-                if limits.check().is_err() {
+                if on_work(CELLS_A_CHECK / CELLS_A_VISIT).is_err() {
                     return false;
                 }
             }
@@ -137,9 +141,11 @@ fn settle(
                 Direction::Up => (turn, turn.saturating_sub(1)),
                 _ => (rows - 1 - turn, (rows - turn).min(rows - 1)),
             };
-            if changed_in[before] + 1 >= pass
-                && relax_row(cells, ways, columns, row, before, from, special)
-            {
+            if changed_in[before] + 1 < pass {
+                continue;
+            }
+            unchecked += columns;
+            if relax_row(cells, ways, columns, row, before, from, special) {
                 (changed_in[row], settled) = (changed_in[row].max(pass), false);
             }
         }

@@ -299,7 +299,7 @@ fn distances_by_transform(
     for sources in sources.chunks(LANES) {
         limits.check().ok()?;
         let cells = sources.iter().map(|nodes| nodes.iter().map(|&node| graph.cell(node)));
-        transform.measure(&ways, cells).then_some(())?;
+        transform.measure(&ways, cells, &mut |_| limits.check()).then_some(())?;
         for lane in 0..sources.len() {
             limits.check().ok()?;
             distances.push(
@@ -326,7 +326,8 @@ fn distances_by_rows(
     for (lane, nodes) in sources.iter().enumerate() {
         nodes.iter().for_each(|&node| rows.end_at(node, lane));
     }
-    rows.settle(contraction.graph(), LaneMeaning::Targets { keys }, limits).ok()?;
+    rows.settle(contraction.graph(), LaneMeaning::Targets { keys }, &mut |_| limits.check())
+        .ok()?;
     let distance = |node, lane| match rows.get(Node(node), lane) {
         UNREACHED => FAR,
         steps => steps as u32,

@@ -11,5 +11,8 @@ pub(crate) mod reachability;
 mod regions;
 mod ways;
 
+/// Is told of work as it is done, as the cells that a flood visits in that time. An error ends it.
+pub(crate) type OnWork<'a> = &'a mut dyn FnMut(usize) -> Result<(), search_core::Reason>;
+
 pub(crate) use graph::{AnyGraph, CELLS_AN_EXPANSION, FAR, needs};
 pub(crate) use ways::{door_count, ways_where};

@@ -16,7 +16,10 @@ use super::{
 use crate::{
     Maze,
     heuristics::{Builder, MazeHeuristic},
-    preprocess::{AnyGraph, contraction::Draft, reachability::Solvable},
+    preprocess::{
+        AnyGraph, CELLS_AN_EXPANSION, OnWork, contraction::Draft, reachability::Solvable,
+    },
+    resources::Resources,
     space::{CellGraph, Contraction, Solo, Team, Walkers},
 };
 
@@ -132,6 +135,31 @@ impl<'g> Pipeline<'g, '_, '_> {
         }
         self.job.plan.begin_stage(stage.name);
         (stage.run)(self, (stage.budget)(self))
+    }
+
+    /// Runs `build`, and gives BFS its share of the work that goes beyond `price`. Unless BFS then
+    /// has the answer, it goes on with `then`.
+    pub(super) fn racing<T>(
+        &mut self,
+        price: usize,
+        build: impl FnOnce(Option<Builder>, &mut Resources, OnWork) -> T,
+        then: impl FnOnce(&mut Self, T) -> Attempt,
+    ) -> Attempt {
+        let (mut paid, mut attempt) = (price * CELLS_AN_EXPANSION, Ok(None));
+        let limits = self.job.resources.limits.clone();
+        let (graph, mut resources) = (self.graph(), Resources::new(limits.clone()));
+        let builder = self.solvable.as_ref().map(|solvable| Builder::new(graph, solvable));
+        let built = build(builder, &mut resources, &mut |cells| {
+            let unpaid = cells.saturating_sub(paid) / CELLS_AN_EXPANSION;
+            paid = paid.saturating_sub(cells);
+            if unpaid > 0 && matches!(attempt, Ok(None)) {
+                attempt = self.race.keep_up(unpaid as u64, self.graphs, self.job);
+            }
+            if matches!(attempt, Ok(Some(_))) { Err(Reason::Cancelled) } else { limits.check() }
+        });
+        self.job.resources.note_peak(resources.peak_bytes());
+        // What ended BFS without an answer will end the next search too.
+        attempt.ok().flatten().map_or_else(|| then(self, built), |answer| Ok(Some(answer)))
     }
 
     /// The contraction once it is built, and until then the cells.

@@ -21,8 +21,8 @@ use crate::{
 };
 
 /// The work that the default strategy does alone: about as long as it takes to start a process.
-const HEAD_START: u64 = 25_000;
-/// The expansions that BFS makes in the time of one of A*, with a dense store and a hashed one.
+const HEAD_START: u64 = 15_000;
+/// The expansions that BFS makes for one walker in the time of one of A*, with a dense store and a hashed one.
 const DENSE_SPEED: u64 = CELLS_AN_EXPANSION as u64;
 const HASHED_SPEED: u64 = 2;
 /// The states of a dense store that the system can zero in the time of one expansion.
@@ -60,7 +60,11 @@ impl<'g> Race<'g> {
         let Some(work) = self.work.checked_sub(head_start) else { return Ok(None) };
         let share = work / 5 * 3;
         self.start(share, graphs, job);
-        let share = share.saturating_mul(if self.is_dense() { DENSE_SPEED } else { HASHED_SPEED });
+        let share = match graphs.maze.starts().len() as u64 {
+            1 => share.saturating_mul(if self.is_dense() { DENSE_SPEED } else { HASHED_SPEED }),
+            // Each robot adds its steps to an expansion, and their states are large.
+            robots => share / robots,
+        };
         loop {
             let progress = match &self.bfs {
                 Bfs::Solo(search) => search.progress(),

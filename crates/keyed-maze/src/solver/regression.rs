@@ -42,12 +42,12 @@ impl StateSpace for Backward<'_> {
     }
 }
 
-struct Guide<'g> {
-    arrivals: Arrivals<'g>,
+struct Guide {
+    arrivals: Arrivals,
     dominance: DominanceTable,
 }
 
-impl Heuristic<Backward<'_>> for Guide<'_> {
+impl Heuristic<Backward<'_>> for Guide {
     #[inline]
     fn estimate(&mut self, state: &Solo) -> Option<u32> {
         Some(self.arrivals.earliest(Cell(state.node(0).0), state.keys()))
@@ -63,13 +63,13 @@ impl Heuristic<Backward<'_>> for Guide<'_> {
 /// Searches a maze with an exit, which [`Solo`] fits, for at most `budget` expansions.
 pub(crate) fn regress(
     cells: &CellGraph,
-    obtainable: KeySet,
+    arrivals: Arrivals,
     budget: u64,
     job: &mut Job,
 ) -> Attempt {
-    let (maze, limits) = (cells.maze(), job.resources.limits.clone());
-    let Some(arrivals) = Arrivals::new(cells, obtainable, &limits) else { return Ok(None) };
-    let mut dominance = DominanceTable::new(maze.cell_count() / CELLS_A_BUCKET, limits.meter());
+    let (maze, obtainable) = (cells.maze(), arrivals.obtainable);
+    let mut dominance =
+        DominanceTable::new(maze.cell_count() / CELLS_A_BUCKET, job.resources.new_meter());
     dominance.delay = 1;
     let at = |cell: &Cell| Solo::new(&[cells.node(*cell)], KeySet::EMPTY);
     let start = at(&maze.starts()[0]);

@@ -14,7 +14,10 @@ use crate::{
     Goal, Maze,
     heuristics::{Arrivals, Builder, MazeHeuristic},
     model::Property::{self, MonotoneKeys, Reversible, UnitGrid},
-    preprocess::{CELLS_AN_EXPANSION, contraction::Draft, door_count, reachability::Solvable},
+    preprocess::{
+        CELLS_AN_EXPANSION, OnWork, contraction::Draft, door_count, reachability::Solvable,
+    },
+    resources::Resources,
     space::{MazeState, Solo},
 };
 
@@ -25,7 +28,7 @@ const MANY_KEYS: usize = 64;
 /// A maze with fewer cells is preprocessed so soon that a near goal is not worth its own search.
 const LARGE_MAZE: usize = 1 << 14;
 /// The most cells for a table of arrivals. In a larger maze it takes too many passes.
-const MOST_ARRIVALS: usize = 1 << 16;
+const MOST_ARRIVALS: usize = 1 << 14;
 /// A round's pattern databases may take this many times the price of its A*.
 const PATTERN_SHARE: usize = 2;
 /// The inexact searches of a round are meant to take 1/`BEAM_SHARE` of its budget.
@@ -79,7 +82,7 @@ pub(crate) const STAGES: &[Stage] = &[
     Stage {
         name: "reachability",
         relies_on: &[Reversible, MonotoneKeys],
-        price: |p| flood_price(p) / 2 + p.doors,
+        price: |p| flood_price(p) + p.doors,
         run: |p, _| {
             p.solvable = Solvable::new(p.graph(), &mut p.job.resources)?;
             Ok(p.solvable.is_none().then(|| p.job.plan.no_path()))
@@ -102,7 +105,7 @@ pub(crate) const STAGES: &[Stage] = &[
         name: "rooms",
         relies_on: &[Reversible, MonotoneKeys, UnitGrid],
         applies: |p| p.may_have_rooms,
-        price: flood_price,
+        price: |p| 3 * flood_price(p),
         run: |p, _| {
             p.draft = p.draft.take().map(|draft| draft.with_rooms(&p.job.resources.limits));
             Ok(None)
@@ -112,11 +115,16 @@ pub(crate) const STAGES: &[Stage] = &[
     Stage {
         name: "regression",
         applies: suits_regression,
-        price: arrivals_price,
+        price: |p| arrivals_price(p) + regression_budget(p) / 4,
         budget: regression_budget,
         run: |p, budget| {
-            let Some(solvable) = &p.solvable else { return Ok(None) };
-            regress(p.graphs.cells(), solvable.obtainable, budget as u64, p.job)
+            let cells = p.graphs.cells();
+            let build = |builder: Option<Builder>, with: &mut Resources, on_work: OnWork| {
+                Arrivals::new(cells, builder?.obtainable, &with.limits, on_work)
+            };
+            p.racing(arrivals_price(p), build, |p, arrivals| {
+                arrivals.map_or(Ok(None), |arrivals| regress(cells, arrivals, budget as u64, p.job))
+            })
         },
         ..ASTAR
     },
@@ -124,7 +132,9 @@ pub(crate) const STAGES: &[Stage] = &[
     Stage {
         name: "astar-cells",
         applies: |p| {
-            let least = if needs_keys(p) { key_bound_price(p) / 4 } else { straight_budget(p) };
+            // Many keys are measured at once, in about a quarter of their price.
+            let key_bound = (key_bound_price(p) / 4).max(3 * flood_price(p));
+            let least = if needs_keys(p) { key_bound } else { straight_budget(p) };
             shrinks(p) && contraction_price(p) / 2 > least
         },
         price: |p| if needs_keys(p) { key_bound_price(p) } else { flood_price(p) },
@@ -162,7 +172,17 @@ pub(crate) const STAGES: &[Stage] = &[
         relies_on: &[Reversible, MonotoneKeys],
         applies: |p| perfect_price(p).is_some(),
         price: |p| perfect_price(p).unwrap_or(0),
-        run: |p, _| p.build_heuristic(|with, h, job| with.make_perfect(h, &mut job.resources)),
+        run: |p, _| {
+            let heuristic = p.heuristic;
+            let build = |builder: Option<Builder>, with: &mut Resources, on_work: OnWork| {
+                builder.map_or(Ok(()), |it| {
+                    it.make_perfect(&mut heuristic.borrow_mut(), with, on_work)
+                })
+            };
+            p.racing(perfect_price(p).unwrap_or(0), build, |p, built| {
+                p.build_heuristic(|_, _, _| built)
+            })
+        },
         ..ASTAR
     },
     Stage { run: |p, budget| p.astar(budget, Mode::Rounds(ROUND)), ..ASTAR },
@@ -209,7 +229,9 @@ pub(crate) const ROUND: &[Stage] = &[
         price: |p| PATTERN_SHARE * p.round_price(),
         run: |p, _| {
             let price = PATTERN_SHARE * p.round_price();
-            p.build_heuristic(|with, h, job| with.add_patterns(h, price, &mut job.resources))
+            p.build_heuristic(|with, h, job| {
+                with.add_patterns(h, price, job.plan.lower_bound(), &mut job.resources)
+            })
         },
         ..ASTAR
     },
@@ -257,12 +279,17 @@ const CONTRACTION: Stage = Stage {
     applies: shrinks,
     price: contraction_price,
     run: |p, _| {
-        if let Some(draft) = p.draft.take() {
-            let contraction = draft.finish(p.job.plan.keep_path, &mut p.job.resources)?;
+        let (price, Some(draft)) = (contraction_price(p), p.draft.take()) else { return Ok(None) };
+        let build = |_: Option<Builder>, with: &mut Resources, on_work: OnWork| {
+            draft.build_reporting(&with.limits, on_work)
+        };
+        p.racing(price, build, |p, contraction| {
+            let contraction = contraction?;
+            p.job.resources.meter.charge(contraction.bytes(p.job.plan.keep_path))?;
             p.graphs.contraction.get_or_init(|| contraction);
             p.heuristic.take();
-        }
-        Ok(None)
+            Ok(None)
+        })
     },
     ..ASTAR
 };
@@ -326,7 +353,8 @@ fn suits_regression(p: &Pipeline) -> bool {
 /// The preprocessing that it would save. Its bound does not add up the detours to several keys, so
 /// each mandatory kind makes it less likely to succeed.
 fn regression_budget(p: &Pipeline) -> usize {
-    let contraction = if shrinks(p) { contraction_price(p) } else { p.maze.cell_count() };
+    let cells = p.maze.cell_count();
+    let contraction = if shrinks(p) { contraction_price(p).min(4 * cells) } else { cells };
     match p.solvable.as_ref().filter(|_| needs_keys(p)) {
         Some(solvable) => {
             let key_bound = key_bound_price(p);

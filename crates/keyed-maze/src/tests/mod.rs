@@ -21,7 +21,7 @@ use search_core::{
 use crate::{
     Goal, KeySet, METHODS, Maze, Solver, Walk,
     generate::{Family, Generator},
-    heuristics::Builder,
+    heuristics::{Arrivals, Builder},
     preprocess::{AnyGraph, contraction::Draft, reachability::Solvable},
     pruning::{Beam, DominanceTable, Pruned, Reduced, Robots},
     resources::Resources,
@@ -97,7 +97,7 @@ fn check_graph(graph: AnyGraph, fewest: Option<u32>, seed: u64) {
             0 => builder.add_key_bound(heuristic, resources),
             1 if graph.maze().goal() == Goal::Exit => builder.branch_on_keys(heuristic, resources),
             2 if in_turn && builder.suits_patterns(heuristic) => {
-                builder.add_patterns(heuristic, rng.usize(20..2000), resources)
+                builder.add_patterns(heuristic, rng.usize(20..2000), 0, resources)
             }
             _ => continue,
         }
@@ -131,7 +131,7 @@ fn check_graph(graph: AnyGraph, fewest: Option<u32>, seed: u64) {
     }
     if builder.perfect_price().is_some() {
         let heuristic = &mut shared.take();
-        builder.make_perfect(heuristic, resources).unwrap();
+        builder.make_perfect(heuristic, resources, &mut |_| Ok(())).unwrap();
         for (state, left) in samples.iter().filter(|sample| sample.1.is_some()) {
             assert_eq!(heuristic.estimate(state), *left, "{state:?}");
         }
@@ -147,7 +147,7 @@ fn check_borrowing(graph: AnyGraph, fewest: Option<u32>, price: usize) {
     let (builder, mut heuristic) = (Builder::new(graph, &solvable), Default::default());
     builder.add_key_bound(&mut heuristic, resources).unwrap();
     if !heuristic.required().is_empty() {
-        builder.add_patterns(&mut heuristic, price, resources).unwrap();
+        builder.add_patterns(&mut heuristic, price, 0, resources).unwrap();
     }
     for heuristic in [heuristic, Default::default()] {
         let query = Query::new(&robots, walkers.start().in_turn()).goal(|s| walkers.is_goal(s));
@@ -218,7 +218,9 @@ proptest! {
         if let Some(solvable) = solvable.filter(|_| maze.goal() == Goal::Exit && Solo::fits(&maze)) {
             let job = &mut Job::new(&mut plan);
             // The table gives up on the most winding mazes.
-            if let Some(answer) = regress(&cells, solvable.obtainable, u64::MAX, job).unwrap() {
+            let arrivals = Arrivals::new(&cells, solvable.obtainable, &resources.limits, &mut |_| Ok(()));
+            if let Some(arrivals) = arrivals {
+                let answer = regress(&cells, arrivals, u64::MAX, job).unwrap().unwrap();
                 let fewest = fewest_steps(&maze);
                 prop_assert_eq!(answer.cost(), fewest);
                 prop_assert_eq!(replay(&maze, &answer.route.unwrap()), fewest);

@@ -50,7 +50,7 @@ fn branching_on_optional_keys_sees_past_a_long_way_round() {
 #[test]
 fn a_pattern_of_all_kinds_is_exact_without_doors() {
     let maze = grid(&["ab.......bc.......cd", ".....@........@.....", "ed.......fe.......af"]);
-    let exact = at_start(&maze, |with, h, resources| with.add_patterns(h, 1 << 20, resources));
+    let exact = at_start(&maze, |with, h, resources| with.add_patterns(h, 1 << 20, 0, resources));
     assert_eq!(exact, fewest_steps(&maze));
     assert!(first_bound(&maze) < exact);
 }
@@ -78,7 +78,10 @@ fn a_small_graph_with_few_kinds_can_have_true_distances() {
     // The key opens a shortcut, but is not worth its detour.
     let maze = grid(&["a....@A^", "#####.#.", "#####..."]);
     assert_eq!(first_bound(&maze), Some(2));
-    assert_eq!(at_start(&maze, |with, h, resources| with.make_perfect(h, resources)), Some(6));
+    assert_eq!(
+        at_start(&maze, |with, h, resources| with.make_perfect(h, resources, &mut |_| Ok(()))),
+        Some(6)
+    );
 }
 
 #[test]

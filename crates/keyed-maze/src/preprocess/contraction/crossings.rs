@@ -8,6 +8,7 @@ use super::rooms::{PORTAL, Room, Rooms};
 use crate::{
     Cell, Direction, Maze,
     preprocess::{
+        OnWork,
         distance_transform::{DistanceTransform, LANES},
         graph::run_flood,
         ways::bit,
@@ -24,6 +25,7 @@ impl Rooms {
         &self,
         maze: &Maze,
         limits: &Limits,
+        on_work: OnWork,
         mut emit: impl FnMut(Cell, Cell, u32) -> Result<(), Reason>,
     ) -> Result<(), Reason> {
         let inside = Inside { maze, inner: &self.inner };
@@ -31,7 +33,10 @@ impl Rooms {
         let (mut table, mut meter) = (Table::default(), limits.meter());
         for room @ Room { portals, .. } in &self.rooms {
             table.reset(portals.len(), &mut meter)?;
-            for a in inside.measure_without_floods(room, &mut table, limits)?..portals.len() {
+            for a in
+                inside.measure_without_floods(room, &mut table, limits, on_work)?..portals.len()
+            {
+                on_work(room.cells)?;
                 let (from, missing) = (portals[a], Counter::new(a));
                 let query = Query::new(&inside, from).goal(|_| missing.get() == 0);
                 let query = query.keep_path(false).limits(limits.clone()).using(&mut searcher);
@@ -142,6 +147,7 @@ impl Inside<'_> {
         room: &Room,
         table: &mut Table,
         limits: &Limits,
+        on_work: OnWork,
     ) -> Result<usize, Reason> {
         let (maze, portals, count) = (self.maze, &room.portals, room.portals.len());
         if room.is_clear {
@@ -158,7 +164,11 @@ impl Inside<'_> {
             (&self.inner[room.band.clone()], |at: Cell| Cell(at.0 - room.band.start as u32));
         for first in (1..count).step_by(LANES) {
             limits.check()?;
-            if !transform.measure(ways, portals[first..].iter().map(|&portal| [in_band(portal)])) {
+            if !transform.measure(
+                ways,
+                portals[first..].iter().map(|&portal| [in_band(portal)]),
+                on_work,
+            ) {
                 return Ok(first);
             }
             for (lane, a) in (0..LANES).zip(first..count) {

@@ -21,10 +21,10 @@ use petgraph::{
 use rooms::{FORKS_A_PORTAL, Rooms};
 use search_core::{Limits, Reason};
 
-use super::ways::bit;
+use super::{OnWork, ways::bit};
 use crate::{
     Cell, Direction, Goal, KeySet, Maze,
-    resources::{Resources, charge, table},
+    resources::{charge, table},
     space::{MazeGraph, Node},
 };
 
@@ -36,7 +36,7 @@ const EDGE_BYTES: usize = size_of::<Edge<Passage>>();
 const CELLS_A_NODE: usize = 256;
 /// Below this many cell visits, kept to between 4 and 12 floods, it is not worth looking for a
 /// cheaper way to measure the rooms.
-const SMALL_PRICE: usize = 1 << 20;
+const SMALL_PRICE: usize = 1 << 19;
 
 /// A node of a [`Contraction`]: a start, a key, an exit, a fork, or the edge of an open room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,27 +117,21 @@ impl<'m> Draft<'m> {
         Self { node_count: rooms.node_count(), rooms: Some(rooms), ..self }
     }
 
-    /// About how many cells [`finish`](Self::finish) has to flood.
+    /// About how many cells [`build`](Self::build) has to flood.
     pub(crate) fn price(&self) -> usize {
         self.rooms.as_ref().map_or(0, Rooms::price)
     }
 
-    /// Builds the graph, and pays for retracing a walk across it if the solver `keeps_walk`.
-    pub(crate) fn finish(
-        self,
-        keeps_walk: bool,
-        resources: &mut Resources,
-    ) -> Result<Contraction<'m>, Reason> {
-        resources.check()?;
-        let contraction = self.build(&resources.limits)?;
-        let (nodes, edges) = contraction.graph.capacity();
-        let retraced = contraction.rooms.as_ref().filter(|_| keeps_walk);
-        let retracing = retraced.map_or(0, Rooms::retrace_bytes);
-        resources.meter.charge(nodes * NODE_BYTES + edges * EDGE_BYTES + retracing)?;
-        Ok(contraction)
+    pub(crate) fn build(self, limits: &Limits) -> Result<Contraction<'m>, Reason> {
+        self.build_reporting(limits, &mut |_| limits.check())
     }
 
-    pub(crate) fn build(self, limits: &Limits) -> Result<Contraction<'m>, Reason> {
+    /// Builds the graph. The rooms may take far more work than their [price](Self::price).
+    pub(crate) fn build_reporting(
+        self,
+        limits: &Limits,
+        on_work: OnWork,
+    ) -> Result<Contraction<'m>, Reason> {
         let Self { mut links, rooms, node_count } = self;
         let (maze, mut meter) = (links.maze, limits.meter());
         charge(node_count * (NODE_BYTES + 2 * size_of::<Cell>()), &mut meter)?;
@@ -174,7 +168,7 @@ impl<'m> Draft<'m> {
             }
         }
         if let Some(rooms) = &rooms {
-            rooms.crossings(maze, limits, |a, b, length| {
+            rooms.crossings(maze, limits, on_work, |a, b, length| {
                 if graph.capacity().1 < graph.edge_count() + 2 {
                     let more = graph.edge_count() / 2 + 64;
                     charge(more * EDGE_BYTES, &mut meter)?;
@@ -201,6 +195,13 @@ impl<'m> Contraction<'m> {
     /// If `limits` end those floods.
     pub fn new(maze: &'m Maze, limits: &Limits) -> Result<Self, Reason> {
         Draft::new(maze).with_rooms(limits).build(limits)
+    }
+
+    /// Its memory, with that for retracing a walk across it if the solver `keeps_walk`.
+    pub(crate) fn bytes(&self, keeps_walk: bool) -> usize {
+        let (nodes, edges) = self.graph.capacity();
+        let retraced = self.rooms.as_ref().filter(|_| keeps_walk);
+        nodes * NODE_BYTES + edges * EDGE_BYTES + retraced.map_or(0, Rooms::retrace_bytes)
     }
 
     /// The graph. Node `i` is [`Node`] `i`.
