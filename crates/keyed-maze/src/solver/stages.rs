@@ -31,8 +31,6 @@ const LARGE_MAZE: usize = 1 << 14;
 const MOST_ARRIVALS: usize = 1 << 14;
 /// A round's pattern databases may take this many times the price of its A*.
 const PATTERN_SHARE: usize = 2;
-/// The inexact searches of a round are meant to take 1/`BEAM_SHARE` of its budget.
-const BEAM_SHARE: usize = 8;
 
 /// One step of the default strategy.
 pub(crate) struct Stage {
@@ -238,10 +236,10 @@ pub(crate) const ROUND: &[Stage] = &[
     GREEDY_WALK,
     Stage {
         name: "beam",
-        price: |p| p.round_price() / BEAM_SHARE,
+        price: |p| p.round_price() / beam_share(p),
         budget: |p| p.round_budget / 2,
         run: |p, budget| {
-            let width = p.round_budget / BEAM_SHARE / (p.maze.slot_count() + 1);
+            let width = p.round_budget / beam_share(p) / (p.maze.slot_count() + 1);
             p.astar(budget, Mode::Beam(width))
         },
         ..ASTAR
@@ -252,7 +250,7 @@ pub(crate) const ROUND: &[Stage] = &[
 pub(super) const GREEDY_WALK: Stage = Stage {
     name: "greedy-walk",
     applies: |p| p.solvable.is_some() && p.job.incumbent.is_none(),
-    budget: |p| p.round_budget / BEAM_SHARE,
+    budget: |p| p.round_budget / beam_share(p),
     run: |p, budget| p.astar(budget, Mode::Beam(1)),
     ..ASTAR
 };
@@ -367,6 +365,13 @@ fn regression_budget(p: &Pipeline) -> usize {
 
 fn arrivals_price(p: &Pipeline) -> usize {
     Arrivals::price(p.maze.cell_count(), p.doors)
+}
+
+/// The inexact searches of a round are meant to take its budget divided by this. Their walks matter
+/// most if the run may have to give up.
+fn beam_share(p: &Pipeline) -> usize {
+    let limits = &p.job.plan.limits;
+    if limits.deadline.is_some() || limits.expansions.is_some() { 4 } else { 16 }
 }
 
 fn flood_price(p: &Pipeline) -> usize {
