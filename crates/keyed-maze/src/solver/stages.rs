@@ -275,7 +275,8 @@ const CONTRACTION: Stage = Stage {
     name: "contraction",
     relies_on: &[Reversible, MonotoneKeys],
     applies: shrinks,
-    price: contraction_price,
+    // Following the corridors of a node takes about as long as an expansion.
+    price: |p| contraction_price(p) + p.draft.as_ref().map_or(0, Draft::node_count),
     run: |p, _| {
         let (price, Some(draft)) = (contraction_price(p), p.draft.take()) else { return Ok(None) };
         let build = |_: Option<Builder>, with: &mut Resources, on_work: OnWork| {

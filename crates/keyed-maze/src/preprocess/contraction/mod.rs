@@ -84,6 +84,11 @@ impl<'m> Draft<'m> {
         Self { node_count: links.junction_count(), links, rooms: None }
     }
 
+    /// The nodes that the graph would have.
+    pub(crate) fn node_count(&self) -> usize {
+        self.node_count
+    }
+
     /// Whether the graph would be much smaller than the maze.
     pub(crate) fn shrinks(&self) -> bool {
         self.node_count * SHRINKAGE <= self.links.maze.cell_count()
