@@ -302,14 +302,12 @@ impl<'a> Areas<'a> {
         for position in 0..boundary {
             let index = area.boundary[position];
             let arc = self.regions.arcs[index];
-            if let Some(Optional { class, host, fact, .. }) = self.counted(arc.to)
-                && area.contains(host)
-                && !facts.has(fact)
-            {
-                if classes_taken.contains(&class) {
+            if let Some(Optional { class, host, fact, .. }) = self.counted(arc.to) {
+                // From beside the host's area, the way through the host comes to the same.
+                if !area.contains(host) || !facts.has(fact) && classes_taken.contains(&class) {
                     continue;
                 }
-                classes_taken.push(class);
+                classes_taken.extend((!facts.has(fact)).then_some(class));
             }
             let Some(mut next) = self.after(arc, &facts) else { continue };
             if self.ends_play(arc.to, &next) {

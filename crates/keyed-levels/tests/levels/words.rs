@@ -154,3 +154,18 @@ fn a_level_that_is_won_at_the_outset_has_no_softlock() {
     let text = "map = '@D'\ngoal = 'key'\ninventory.key = 1\nlegend.D.spends = 'key'";
     assert_eq!(judged(&toml(text)), "0 ok");
 }
+
+#[test]
+fn a_softlock_is_found_past_a_switch_beside_a_pickup() {
+    let text = r##"
+        map = "#k.@.D>.\n#T###G..\n\nkL\n.Tk"
+        goal = "key >= 2"
+        [legend]
+        k = { gives = "key" }
+        D = { spends = "key" }
+        ">" = { one_way = "right" }
+        T = { leads_to = "T" }
+        L = { toggles = "lever" }
+        G = { needs = "not lever" }"##;
+    assert_eq!(judged(&toml(text)), "5 softlock");
+}
