@@ -1,4 +1,4 @@
-//! What `compare`, `show` and `explain` share: going through cases, and writing a file of one.
+//! What `compare`, `trace`, `show` and `explain` share: going through cases, and writing files.
 
 use std::num::NonZero;
 use std::path::Path;

@@ -31,7 +31,7 @@ pub enum Strategy {
     WeightedAStar(f64),
     /// Anytime search: weighted A* with falling weights, in turns with A*.
     Anytime,
-    /// Beam search of this width.
+    /// Beam search of this width. The name `beam` alone means 1,000.
     Beam(usize),
     /// Greedy best-first search.
     Greedy,
@@ -41,7 +41,7 @@ pub enum Strategy {
 
 impl Strategy {
     /// The width of `beam`.
-    pub const BEAM_WIDTH: usize = 1000;
+    const BEAM_WIDTH: usize = 1000;
 
     /// Every strategy that has a name of its own.
     pub const ALL: &[Self] = &[

@@ -17,7 +17,8 @@ const TICK: Duration = Duration::from_nanos(1);
 /// The relative error that adding up real costs in another order can make.
 const ROUNDING: f64 = 1e-6;
 
-/// Compares every strategy that fits the space of `query`, with the defaults of [`Compare`].
+/// Compares Dijkstra, A\*, IDA\*, greedy search, DFS and, if the step costs allow it, BFS or 0-1 BFS,
+/// with the defaults of [`Compare`].
 ///
 /// ```
 /// use search_core::{Query, solver::compare};
