@@ -112,7 +112,7 @@ impl MovePruning {
                 }
                 let first_context = ends[node].0;
                 space.successors(&ends[node].1, |name, to, Unit| {
-                    successors.push((number(&name), to))
+                    successors.push((number(&name), to));
                 });
                 for (number, to) in successors.drain(..) {
                     let suffix = match length {
