@@ -20,13 +20,11 @@ const MOST_DENSE_BYTES: usize = 256 << 20;
 pub(super) fn solve(maze: &Maze, method: Method, job: &mut Job) -> Result<Answer, Reason> {
     job.resources.charge(maze.cell_count())?;
     let cells = &CellGraph::new(maze);
-    let team = Walkers::<_, Team>::new(cells).expect("a team fits any maze");
     let Some(walkers) = Walkers::<_, Solo>::new(cells) else {
-        return hashed(&team, &team, method, job);
+        let walkers = Walkers::<_, Team>::new(cells).expect("a team fits any maze");
+        return hashed(&walkers, method, job);
     };
-    let Some((count, number)) = walkers.numbering() else {
-        return hashed(&walkers, &team, method, job);
-    };
+    let Some((count, number)) = walkers.numbering() else { return hashed(&walkers, method, job) };
     let fits = |bits| fits_dense(count, bits, &job.resources);
     let (keep_path, pickers) = (job.plan.keep_path, Pickers::new(&walkers));
     let query = walkers.query().keep_path(keep_path).dense(count, number);
@@ -37,7 +35,7 @@ pub(super) fn solve(maze: &Maze, method: Method, job: &mut Job) -> Result<Answer
             pickers.query().keep_path(keep_path).dense(count, number).zero_one_bfs().boxed()
         }
         // The others visit too little of the space to repay a table over all of it.
-        _ => return hashed(&walkers, &team, method, job),
+        _ => return hashed(&walkers, method, job),
     };
     job.run(AnyGraph::Cells(cells), search, u64::MAX)?.ok_or(Reason::Expansions)
 }
@@ -48,11 +46,8 @@ pub(super) fn fits_dense(count: usize, bits: u32, resources: &Resources) -> bool
     bytes <= MOST_DENSE_BYTES && resources.can_afford(2 * bytes)
 }
 
-/// Each pair of a state and a strategy is a loop to compile. So only BFS and A* search the compact
-/// states of `walkers`, and the others those of `team`.
 fn hashed<S: MazeState>(
     walkers: &Walkers<CellGraph, S>,
-    team: &Walkers<CellGraph, Team>,
     Method { strategy, heuristic }: Method,
     job: &mut Job,
 ) -> Result<Answer, Reason> {
@@ -77,25 +72,14 @@ fn hashed<S: MazeState>(
     let Some(mut heuristic) = named_heuristic(graph, heuristic, &mut job.resources)? else {
         return Ok(job.plan.no_path());
     };
-    let (keep_path, pickers) = (job.plan.keep_path, Pickers::new(team));
-    let query = walkers.query().keep_path(keep_path);
-    let attempt = match strategy {
-        Strategy::Bfs => job.run(graph, &mut query.bfs().boxed(), u64::MAX),
-        Strategy::AStar => {
-            job.run(graph, &mut query.guided_by(&mut heuristic).astar().boxed(), u64::MAX)
-        }
-        Strategy::ZeroOneBfs => job.run(
-            graph,
-            &mut pickers.query().keep_path(keep_path).zero_one_bfs().boxed(),
-            u64::MAX,
-        ),
-        _ => {
-            let search =
-                team.query().keep_path(keep_path).guided_by(&mut heuristic).search(strategy);
-            job.run(graph, &mut search.expect("the strategy is one of METHODS"), u64::MAX)
-        }
+    let (keep_path, pickers) = (job.plan.keep_path, Pickers::new(walkers));
+    let search = &mut if strategy == Strategy::ZeroOneBfs {
+        pickers.query().keep_path(keep_path).zero_one_bfs().boxed()
+    } else {
+        let query = walkers.query().keep_path(keep_path).guided_by(&mut heuristic);
+        query.search(strategy).expect("the strategy is one of METHODS")
     };
-    attempt?.ok_or(Reason::Expansions)
+    job.run(graph, search, u64::MAX)?.ok_or(Reason::Expansions)
 }
 
 /// `None` says that building the heuristic showed that the maze has no solution.
