@@ -15,7 +15,8 @@ const BOARDS: usize = 40;
 fn random_board(roll: &mut impl FnMut(usize) -> usize) -> RushHour {
     let mut cells = ['.'; 36];
     cells[12..14].fill('A');
-    for letter in 'B'..='Z' {
+    // Other notations give the red car one of these letters.
+    for letter in ('B'..='Z').filter(|letter| !['R', 'X'].contains(letter)) {
         let (length, lane, across) = (2 + roll(4) / 3, roll(6), roll(2) == 0);
         let first = roll(7 - length);
         let own =
