@@ -72,16 +72,19 @@ impl Partition {
     /// The longest sequences of moves to compare for move pruning. Each two more take six times
     /// as long to learn, and beyond 12 they save too little to pay for a machine that misses the cache.
     pub(super) fn pruning_depth(&self, shape: Shape) -> u32 {
-        if self.price(shape) < 1_000_000 { 8 } else { 12 }
+        if self.price(shape) < 3_000_000 { 8 } else { 12 }
     }
 
     /// About how many expansions take as long as building the tables.
     pub(super) fn price(&self, shape: Shape) -> u64 {
         const SET_UP: usize = 100_000;
-        let placements = |table: &Outline| -> usize {
-            (0..table.tiles()).map(|placed| shape.cells() - placed).product()
+        let price = |table: &Outline| {
+            let placements: usize =
+                (0..table.tiles()).map(|placed| shape.cells() - placed).product();
+            // The expansions before a larger table are slower, so a placement costs fewer of them.
+            placements * (TILES + 1 - table.tiles()) / 2
         };
-        (SET_UP + self.tables.iter().map(placements).sum::<usize>() / 2) as u64
+        (SET_UP + self.tables.iter().map(price).sum::<usize>()) as u64
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use search_core::pattern_database::ParityDatabase;
-use search_core::{Limits, Meter, Query, Reason, StateSpace, Unit};
+use search_core::{Halt, Limits, Meter, Query, Reason, StateSpace, Unit};
 
 use super::{
     Shape,
@@ -20,6 +20,9 @@ use super::{
     outline::Outline,
     shape::WAYS,
 };
+
+/// With fewer tiles, most numbers are no position, and scanning them is the main cost.
+const FEWEST_TILES_TO_SCAN: usize = 5;
 
 /// The steps from one outline.
 #[derive(Clone, Copy, Default)]
@@ -147,7 +150,13 @@ impl Tables {
         let outlines = self.outlines.len();
         let count = order::count(goal.tiles()) * outlines;
         let index = |&position: &u32| index(position, outlines);
-        ParityDatabase::scan(backward, outlines * ORDERS, count, index)
+        if goal.tiles() >= FEWEST_TILES_TO_SCAN {
+            return ParityDatabase::scan(backward, outlines * ORDERS, count, index);
+        }
+        ParityDatabase::build(backward, count, index).map_err(|halt| match halt {
+            Halt::GaveUp(reason) => reason,
+            invalid => unreachable!("every move costs one, yet {invalid}"),
+        })
     }
 
     fn first_position(&self, outline: Outline) -> u32 {
