@@ -72,8 +72,10 @@ impl Regions {
             regions.merge_side_rooms(level);
         }
 
-        // With `restart`, the player can walk again from the start to wherever they have been.
-        let can_retrace = level.rules.restart && level.is_monotone;
+        // With `restart`, the player can walk again from the start to wherever they have been,
+        // unless the way may have crossed an exit before the goal's condition held.
+        let may_cross_exit = level.has_exit && level.rules.goal.is_some();
+        let can_retrace = level.rules.restart && level.is_monotone && !may_cross_exit;
         for index in 0..regions.arcs.len() {
             let Arc { from, to, passage, .. } = regions.arcs[index];
             regions.arcs[index].is_two_way = can_retrace || regions.has_arc(to, from, passage);

@@ -238,6 +238,16 @@ fn costs_verdicts_and_walks_are_those_of_a_plain_search() {
     assert!(verdicts.len() == 3 && verdicts.values().all(|&n| n > rounds / 20), "{verdicts:?}");
 }
 
+#[test]
+fn what_lies_beyond_an_exit_counts_although_the_player_can_restart() {
+    let places = Vec::from_iter("D^...SY#D.".chars().map(rule));
+    let mut inventory = [0; 6];
+    inventory[KEY] = 1;
+    let (edges, goal) = (Vec::new(), Some(GOALS[2]));
+    let plain = Plain { columns: 5, places, edges, inventory, goal, restart: true };
+    assert_eq!(hold_to_oracle(&plain, true), Some(Soundness::Softlock));
+}
+
 /// A tree of rooms behind doors, with drops between them and few other rules: where it matters most
 /// what a player leaves behind.
 fn random_dungeon(rng: &mut Rng) -> Plain {
