@@ -115,12 +115,12 @@ impl MovePruning {
                     successors.push((number(&name), to));
                 });
                 for (number, to) in successors.drain(..) {
-                    let suffix = match length {
-                        0 => samples
-                            .get(context(&to))
-                            .map(|_| context(&to) as u32)
-                            .expect("a sample"),
-                        _ => trie.children(trie.sequences[node].suffix)[number],
+                    let suffix = if length == 0 {
+                        let root = context(&to);
+                        assert!(root < samples.len(), "context {root} has no sample");
+                        root as u32
+                    } else {
+                        trie.children(trie.sequences[node].suffix)[number]
                     };
                     if suffix == PRUNED {
                         continue;

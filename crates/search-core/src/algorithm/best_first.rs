@@ -31,7 +31,8 @@ pub(crate) use node::Node;
 use std::mem::needs_drop;
 
 use super::{
-    Advanced, Algorithm, Halt, Inspection, Order, Work, goes_direct, is_hashed_late, locate_ahead,
+    Advanced, Algorithm, Halt, Inspection, Order, Work, buffered_place, goes_direct,
+    is_hashed_late, locate_ahead,
     pending::{Candidate, Pending},
 };
 use crate::{
@@ -284,8 +285,7 @@ where
                 |_, state, step| {
                     generated += 1;
                     let Some(g) = graph.faults.add(parent_g, step, &state, meter) else { return };
-                    let is_late = is_hashed_late::<P::State, M::Store>();
-                    let place = if is_late { 0 } else { locate_ahead(store, &state) };
+                    let place = buffered_place(store, &state);
                     keep_least(least_pending_g, g);
                     pending.push(Successor { place, state, g, parent }, meter);
                 },

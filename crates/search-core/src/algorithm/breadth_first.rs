@@ -19,7 +19,8 @@ use lookup::Lookup;
 use parents::Parents;
 
 use super::{
-    Advanced, Algorithm, Inspection, Work, goes_direct, is_hashed_late, locate_ahead,
+    Advanced, Algorithm, Inspection, Work, buffered_place, goes_direct, is_hashed_late,
+    locate_ahead,
     pending::{Candidate, Pending},
 };
 use crate::{
@@ -195,8 +196,7 @@ impl<P: StateSpace<Cost = Unit>, G: Goal<P::State>, M: Scratch<P>, H: Heuristic<
                 &states[parent],
                 #[inline(always)]
                 |_, next, Unit| {
-                    let is_late = is_hashed_late::<P::State, M::Store>();
-                    let place = if is_late { 0 } else { locate_ahead(store, &next) };
+                    let place = buffered_place(store, &next);
                     self.pending.push((place, next, parent), meter);
                 },
             );

@@ -52,6 +52,12 @@ fn locate_ahead<S>(store: &impl Store<S>, state: &S) -> u64 {
     place
 }
 
+/// The place with which `state` enters the buffer. If it is hashed late, that is yet to be filled in.
+#[inline(always)]
+fn buffered_place<S, T: Store<S>>(store: &T, state: &S) -> u64 {
+    if is_hashed_late::<S, T>() { 0 } else { locate_ahead(store, state) }
+}
+
 /// What a slice of work comes to: a verdict, `None` if there is more to do, or a halt.
 pub(crate) type Advanced<A> =
     Result<Option<Verdict<<A as Algorithm>::State, <A as Algorithm>::Cost>>, Halt>;

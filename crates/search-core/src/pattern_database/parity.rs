@@ -35,7 +35,7 @@ impl ParityDatabase {
         count: usize,
         index: impl Fn(&A::State) -> usize + Copy,
     ) -> Result<Self, Halt> {
-        Table::build(backward, count, index, |distance| distance >> 1 & 1).map(Self)
+        Table::build(backward, count, index, Self::entry).map(Self)
     }
 
     /// Fills the table, as [`PatternDatabase::scan`](super::PatternDatabase::scan) does.
@@ -48,7 +48,12 @@ impl ParityDatabase {
         count: usize,
         index: impl Fn(&u32) -> usize,
     ) -> Result<Self, Reason> {
-        Table::scan(backward, states, count, index, |distance| distance >> 1 & 1).map(Self)
+        Table::scan(backward, states, count, index, Self::entry).map(Self)
+    }
+
+    #[inline]
+    fn entry(distance: u32) -> u32 {
+        distance >> 1 & 1
     }
 
     /// The distance modulo 4 of the state numbered `index`, given whether it `is_odd`.
